@@ -98,7 +98,7 @@ func (l *lowerer) topN(n *plan.TopN, d demand) relation {
 	}
 	// The longer a task runs, the more its threshold rejects.
 	candidates := top.ofEach(in.Coalesce(lineage.Op{}, 2*l.Context.Workers()))
-	winners := top.ofEach(candidates.Gather(l.op("takeOrdered", n)))
+	winners := top.ofEach(candidates.GatherAll(l.op("takeOrdered", n)))
 	return l.filter(relation{winners.Transform(lineage.Op{}, wanted.keep), in.layout}, nil, d)
 }
 

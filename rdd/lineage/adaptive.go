@@ -12,7 +12,7 @@ import (
 // only the chosen lineage.
 func Adaptive[C any](op Op, expected *Dataset[C], decide func(t *Task) (*Dataset[C], error)) *Dataset[C] {
 	a := &adaptive[C]{expected: expected, needs: op.Needs, decide: decide}
-	o := &origin{Op: op, count: a.count, barrier: a.prepare, parents: func() []*node { return []*node{&a.current().node} }}
+	o := &origin{Op: op, count: a.count, barrier: a.barrier, parents: func() []*node { return []*node{&a.current().node} }}
 	return newDataset(expected.context, expected.codec, o, func(t *Task, emit Emit[C]) error {
 		return a.chosen.Load().read(t, t.Partition, emit)
 	})
@@ -33,6 +33,13 @@ func (a *adaptive[C]) count() (n int, final bool) {
 		return chosen.partitions()
 	}
 	return a.expected.Partitions(), false
+}
+
+func (a *adaptive[C]) barrier() ([]*node, func(*Task) error) {
+	if chosen := a.chosen.Load(); chosen != nil {
+		return []*node{&chosen.node}, nil
+	}
+	return appendNodes(nil, a.needs), a.prepare
 }
 
 func (a *adaptive[C]) prepare(t *Task) error {

@@ -60,10 +60,7 @@ func NewBroadcast[C, V any](d *Dataset[C], op Op, maxBytes int64,
 	b := &Broadcast[V]{}
 	o := newOrigin(op, fixed(1), &d.node)
 	o.output = &lease{data: &b.held}
-	o.barrier = func(t *Task) error {
-		_, err := b.ensure(t)
-		return err
-	}
+	o.barrier = func() ([]*node, func(*Task) error) { return o.inputsUnless(b.held.Load() != nil), b.prepare }
 	b.init(d.context, o)
 	b.build = func(t *Task, r *memory.Reservation) (none V, _ error) {
 		partitions, err := collect(t, d, producing(&b.node), func(size int64) bool {
@@ -90,6 +87,11 @@ func (b *Broadcast[V]) Value(t *Task) (none V, _ error) {
 		return none, err
 	}
 	return result.value, result.err
+}
+
+func (b *Broadcast[V]) prepare(t *Task) error {
+	_, err := b.ensure(t)
+	return err
 }
 
 func (b *Broadcast[V]) ensure(t *Task) (*built[V], error) {

@@ -2,7 +2,9 @@ package lineage
 
 import (
 	"context"
+	"errors"
 	"runtime"
+	"slices"
 	"sync"
 
 	"github.com/embersql/ember/storage/memory"
@@ -14,14 +16,35 @@ const gatherBytes = 4 << 20
 // Gather returns d as one partition, in order. Unlike Coalesce it computes d's
 // partitions in parallel, a bounded amount ahead of its reader, and cancels them
 // if the reader stops. Unlike a shuffle it keeps nothing.
-func (d *Dataset[C]) Gather(op Op) *Dataset[C] {
+func (d *Dataset[C]) Gather(op Op) *Dataset[C] { return d.gathered(op, d.gather) }
+
+// GatherAll is Gather for a reader that wants every chunk, of which there are few. The
+// reader's own worker computes its share of them first, so no goroutine waits for another.
+func (d *Dataset[C]) GatherAll(op Op) *Dataset[C] {
+	return d.gathered(op, func(t *Task, o outline, emit Emit[C]) error {
+		held := t.Reserve()
+		partitions, err := collect(t, d, o, held.TryResize)
+		if errors.Is(err, memory.ErrExhausted) {
+			held.Release()
+			return d.gather(t, o, emit)
+		}
+		for _, chunk := range slices.Concat(partitions...) {
+			if err == nil {
+				err = emit(chunk)
+			}
+		}
+		return err
+	})
+}
+
+func (d *Dataset[C]) gathered(op Op, gather func(*Task, outline, Emit[C]) error) *Dataset[C] {
 	o := newOrigin(op, fixed(1), &d.node)
 	o.gathers = func() bool { return d.Partitions() != 1 }
 	return newDataset(d.context, d.codec, o, func(t *Task, emit Emit[C]) error {
 		if !o.gathers() {
 			return d.read(t, 0, emit)
 		}
-		return d.gather(t, producing(t.node), emit)
+		return gather(t, producing(t.node), emit)
 	})
 }
 

@@ -1,6 +1,9 @@
 package lineage
 
-import "sync/atomic"
+import (
+	"slices"
+	"sync/atomic"
+)
 
 // node is a dataset or a broadcast as the scheduler sees it, without its type.
 type node struct {
@@ -21,9 +24,9 @@ type origin struct {
 	parents func() []*node
 	// count returns the number of partitions, and whether preparing can change it.
 	count func() (n int, final bool)
-	// barrier, if not nil, must run before the node is read. It prepares the
-	// inputs itself, should it need them.
-	barrier func(t *Task) error
+	// barrier, if not nil, returns what must run before the node is read, and the inputs that it
+	// needs: none if its output is there. Should that be lost meanwhile, run prepares them itself.
+	barrier func() (inputs []*node, run func(*Task) error)
 	// output keeps the data of a shuffle or a broadcast, and is nil for the rest.
 	output *lease
 	// assembled marks a union whose parents are the parts of one cache.
@@ -37,13 +40,21 @@ func newOrigin(op Op, count func() (int, bool), parents ...*node) *origin {
 }
 
 // inputs returns the parents and the needs.
-func (o *origin) inputs() []*node {
-	inputs := o.parents()
-	inputs = inputs[:len(inputs):len(inputs)]
-	for _, need := range o.Needs {
-		inputs = append(inputs, need.graphNode())
+func (o *origin) inputs() []*node { return appendNodes(slices.Clip(o.parents()), o.Needs) }
+
+// inputsUnless returns the inputs of an output that may be there already.
+func (o *origin) inputsUnless(kept bool) []*node {
+	if kept {
+		return nil
 	}
-	return inputs
+	return o.inputs()
+}
+
+func appendNodes(nodes []*node, dependencies []Dependency) []*node {
+	for _, d := range dependencies {
+		nodes = append(nodes, d.graphNode())
+	}
+	return nodes
 }
 
 func (n *node) init(c *Context, o *origin) {

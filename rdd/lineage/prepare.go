@@ -1,6 +1,10 @@
 package lineage
 
-import "github.com/embersql/ember/storage/block"
+import (
+	"sync/atomic"
+
+	"github.com/embersql/ember/storage/block"
+)
 
 // storedState is what the scheduler knows of a node's cache.
 type storedState struct {
@@ -13,16 +17,12 @@ type storedState struct {
 
 // Prepare runs the stages that the dependencies need, independent ones concurrently.
 func Prepare(r Runner, dependencies ...Dependency) error {
-	nodes := make([]*node, len(dependencies))
-	for i, d := range dependencies {
-		nodes[i] = d.graphNode()
-	}
-	return r.run(func(t *Task) error { return t.prepare(nodes...) })
+	return r.run(func(t *Task) error { return t.prepare(appendNodes(nil, dependencies)...) })
 }
 
 func (t *Task) prepare(nodes ...*node) error {
 	w := walk{task: t}
-	w.visitAll(nodes)
+	w.after(nodes, nil, nil)
 	return w.run()
 }
 
@@ -41,20 +41,25 @@ func (t *Task) prepareToCompute() error {
 	return w.run()
 }
 
-// walk finds the barriers nearest to some nodes.
+// walk finds the barriers beneath some nodes, and which wait for which.
 type walk struct {
-	task     *Task
-	seen     map[*node]bool
-	barriers []barrier
+	task *Task
+	seen map[*node]*milestone
+	// Those that wait for nothing: the ones with work to do, and the ones whose output is there.
+	ready, kept []*milestone
 }
 
-type barrier struct {
-	node *node
-	run  func(*Task) error
+// milestone is a barrier or, with nothing to run, a node that needs several.
+// Whoever finishes the last thing that it awaits goes on with it, so no worker sleeps on another.
+type milestone struct {
+	node      *node
+	run       func(*Task) error
+	awaited   atomic.Int32
+	followers []*milestone
 }
 
 func (w *walk) run() error {
-	if len(w.barriers) == 0 {
+	if len(w.ready)+len(w.kept) == 0 {
 		return nil
 	}
 	if w.task.isDriver {
@@ -64,26 +69,78 @@ func (w *walk) run() error {
 		}
 		defer admission.leave()
 	}
-	return w.task.Parallel(len(w.barriers), func(t *Task, i int) error {
-		return t.step(w.barriers[i].node, 0).timed(w.barriers[i].run)
+	for _, m := range w.kept {
+		if err := w.task.reach([]*milestone{m}); err != nil {
+			return err
+		}
+	}
+	return w.task.reach(w.ready)
+}
+
+// reach runs some milestones that await nothing, and all that they let follow.
+func (t *Task) reach(ready []*milestone) error {
+	if len(ready) == 0 {
+		return nil
+	}
+	return t.Parallel(len(ready), func(t *Task, i int) error {
+		if err := t.step(ready[i].node, 0).timed(ready[i].run); err != nil {
+			return err
+		}
+		return t.reach(ready[i].pass(nil))
 	})
 }
 
-func (w *walk) visitAll(nodes []*node) {
-	for _, n := range nodes {
-		if w.seen[n] || n.isPersisted() {
-			continue
-		}
-		if w.seen == nil {
-			w.seen = map[*node]bool{}
-		}
-		w.seen[n] = true
-		if cut := n.cut.Load(); cut != nil {
-			w.barriers = append(w.barriers, barrier{n, cut.run})
-		} else {
-			w.visitUncut(n)
+// pass appends the barriers that awaited only m.
+func (m *milestone) pass(ready []*milestone) []*milestone {
+	for _, next := range m.followers {
+		switch {
+		case next.awaited.Add(-1) > 0:
+		case next.run == nil:
+			ready = next.pass(ready)
+		default:
+			ready = append(ready, next)
 		}
 	}
+	return ready
+}
+
+// after returns the milestone of preparing some inputs and then calling run, or nil if that is nothing.
+func (w *walk) after(inputs []*node, n *node, run func(*Task) error) *milestone {
+	var awaited []*milestone
+	for _, input := range inputs {
+		if m := w.visit(input); m != nil {
+			awaited = append(awaited, m)
+		}
+	}
+	if run == nil && len(awaited) == 0 {
+		return nil
+	}
+	m := &milestone{node: n, run: run}
+	m.awaited.Store(int32(len(awaited)))
+	for _, earlier := range awaited {
+		earlier.followers = append(earlier.followers, m)
+	}
+	if len(awaited) == 0 {
+		w.ready = append(w.ready, m)
+	}
+	return m
+}
+
+func (w *walk) visit(n *node) *milestone {
+	m, seen := w.seen[n]
+	if seen || n.isPersisted() {
+		return m
+	}
+	if cut := n.cut.Load(); cut != nil {
+		m = w.after(nil, n, cut.run)
+	} else {
+		m = w.visitUncut(n)
+	}
+	if w.seen == nil {
+		w.seen = map[*node]*milestone{}
+	}
+	w.seen[n] = m
+	return m
 }
 
 // isPersisted reports whether n is stored whole, for good, and so needs nothing.
@@ -92,20 +149,26 @@ func (n *node) isPersisted() bool {
 	return stored != nil && stored.lease == nil && n.cut.Load() == nil && stored.complete()
 }
 
-func (w *walk) visitUncut(n *node) {
+func (w *walk) visitUncut(n *node) *milestone {
 	stored := n.stored.Load()
 	if stored != nil && stored.lease != nil {
 		w.task.scope.hold(stored.lease)
 	}
-	if stored == nil || !stored.complete() {
-		w.visitOrigin(n)
+	if stored != nil && stored.complete() {
+		return nil
 	}
+	return w.visitOrigin(n)
 }
 
-func (w *walk) visitOrigin(n *node) {
-	if o := n.origin.Load(); o.barrier != nil {
-		w.barriers = append(w.barriers, barrier{n, o.barrier})
-	} else {
-		w.visitAll(o.inputs())
+func (w *walk) visitOrigin(n *node) *milestone {
+	o := n.origin.Load()
+	if o.barrier == nil {
+		return w.after(o.inputs(), nil, nil)
 	}
+	inputs, run := o.barrier()
+	if o.output != nil && inputs == nil {
+		w.kept = append(w.kept, &milestone{node: n, run: run})
+		return nil
+	}
+	return w.after(inputs, n, run)
 }

@@ -79,12 +79,7 @@ func Shuffle[A, C any](parent *Dataset[A], op Op, codec block.Codec[C], p *Parti
 	e.write = func(t *Task, route Route[C]) error { return write(t, parent.Input(t, t.Partition), route) }
 	e.outputs = shuffle.NewOutputs(codec, p.reducers)
 	e.origin.output = &lease{data: e.outputs}
-	e.origin.barrier = func(t *Task) error {
-		if _, final := p.count(); !final {
-			return p.merge(t)
-		}
-		return e.ensure(t)
-	}
+	e.origin.barrier = func() ([]*node, func(*Task) error) { return e.origin.inputsUnless(e.outputs.Complete()), e.prepare }
 	if p.mergeBytes > 0 {
 		p.members = append(p.members, e)
 	}
@@ -105,6 +100,13 @@ type exchange[C any] struct {
 }
 
 func (e *exchange[C]) addSizes(sizes []int64) { e.outputs.AddSizes(sizes) }
+
+func (e *exchange[C]) prepare(t *Task) error {
+	if _, final := e.partitioning.count(); !final {
+		return e.partitioning.merge(t)
+	}
+	return e.ensure(t)
+}
 
 // ensure runs the map tasks whose output is missing.
 func (e *exchange[C]) ensure(t *Task) error {
