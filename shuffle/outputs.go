@@ -91,7 +91,12 @@ func (o *Outputs[C]) Missing() []int {
 // Fetch lends emit what map task m wrote for a range of reducers. If that is
 // lost it emits nothing.
 func (o *Outputs[C]) Fetch(m int, reducers Range, emit func(C) error) (found bool, err error) {
-	return o.blocks()[m].Load().Read(reducers.From, reducers.To, emit)
+	output := o.blocks()[m].Load()
+	// Rows that come in order give most reducers nothing, and reading takes the budget's lock.
+	if !output.Lost() && o.Size(m, reducers) == 0 {
+		return true, nil
+	}
+	return output.Read(reducers.From, reducers.To, emit)
 }
 
 // Size returns the bytes that map task m wrote for a range of reducers.

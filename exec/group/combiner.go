@@ -8,8 +8,10 @@ import (
 )
 
 const (
-	// reviewRows is how often a combiner asks whether its table pays.
-	reviewRows = 32 << 10
+	// reviewRows is how often a combiner asks whether its table pays. It asks sooner
+	// the first time, since each worker finds out for itself.
+	reviewRows      = 32 << 10
+	firstReviewRows = 8 << 10
 	// Past this many groups a hash table has left the CPU's caches, and it is
 	// faster to partition the rows first.
 	cachedGroups = 128 << 10
@@ -44,7 +46,11 @@ func (c *Combiner) Add(a *vector.Arena, in *vector.Batch) error {
 	if err := c.table.Add(a, in); err != nil {
 		return err
 	}
-	if c.rows += in.Len; c.rows < reviewRows || c.table.keys == nil || c.table.keys.Direct() {
+	due := reviewRows
+	if c.groupsBefore == 0 {
+		due = firstReviewRows
+	}
+	if c.rows += in.Len; c.rows < due || c.table.keys == nil || c.table.keys.Direct() {
 		return nil
 	}
 	groups := c.table.Len()

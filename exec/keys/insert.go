@@ -45,14 +45,25 @@ func (t *Table) insertAscending(a *vector.Arena, ids []int32, keys [][]int64) (o
 	return true
 }
 
-func (t *Table) insertDirect(ids, words []int32) {
-	cells := t.cells
-	if t.settled {
-		simd.Gather(ids, cells, words)
-		if least, _ := simd.Bounds(ids); least != absent {
-			return
-		}
+func (t *Table) insertDirect(a *vector.Arena, ids, words []int32) {
+	if !t.settled {
+		t.numberDirect(ids, words)
+		return
 	}
+	simd.Gather(ids, t.cells, words)
+	unknown := vector.FullBitmap(a, len(ids))
+	simd.Between(unknown, ids, absent, absent)
+	rows := unknown.Rows(a)
+	found := vector.Alloc[int32](a, len(rows))
+	simd.Gather(found, words, rows)
+	t.numberDirect(found, found)
+	for i, row := range rows {
+		ids[row] = found[i]
+	}
+}
+
+func (t *Table) numberDirect(ids, words []int32) {
+	cells := t.cells
 	// Whether a key is new is unpredictable, so the loop does not branch on it.
 	stored, count := t.words[0][:cap(t.words[0])], int32(t.count)
 	ids = ids[:len(words)]

@@ -41,10 +41,14 @@ func (s *slots) reserve(n int) {
 	old, logSize := s.cells, bits.Len(uint(max(2*n, minSlots)-1))
 	s.cells, s.shift = make([]uint64, 1<<logSize, 1<<logSize+simd.ProbeCells-1), uint(64-logSize)
 	simd.Fill(s.cells[len(s.cells):cap(s.cells)], fence)
+	// Whether a cell is empty is unpredictable, so the loop does not branch on it.
+	used := 0
 	for _, c := range old {
-		if c != 0 {
-			s.place(c)
-		}
+		old[used] = c
+		used += int((c | -c) >> 63)
+	}
+	for _, c := range old[:used] {
+		s.place(c)
 	}
 }
 

@@ -45,7 +45,7 @@ type Table struct {
 	strategy strategy
 	cells    []int32 // by word, for direct
 	slots    slots   // for hashed
-	// settled means that the last batch brought no new key.
+	// settled means that the last batch brought few new keys.
 	settled bool
 }
 
@@ -119,11 +119,11 @@ func (t *Table) Insert(a *vector.Arena, key *vector.Batch) []int32 {
 	switch t.strategy {
 	case ascending:
 	case direct:
-		t.insertDirect(ids, pack[int32](a, &t.layout, fields, key.Len)[0])
+		t.insertDirect(a, ids, pack[int32](a, &t.layout, fields, key.Len)[0])
 	case hashed:
 		t.insertHashed(a, ids, pack[int64](a, &t.layout, fields, key.Len))
 	}
-	if t.settled = t.count == before; !t.settled {
+	if t.settled = 4*(t.count-before) < key.Len; t.count > before {
 		t.keepOriginals(a, key, ids, before)
 	}
 	return ids

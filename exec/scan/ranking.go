@@ -2,8 +2,10 @@ package scan
 
 import (
 	"cmp"
+	"math/rand/v2"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/embersql/ember/storage/source"
@@ -22,10 +24,11 @@ const (
 type ranking struct {
 	required int // the first so many tests; the others may be skipped
 
+	// order is nil until the first trial.
+	order atomic.Pointer[[]int]
+
 	mu     sync.Mutex
-	chunks int
 	trials []trial
-	order  []int
 }
 
 type trial struct {
@@ -35,20 +38,18 @@ type trial struct {
 
 func (r *ranking) init(required, optional int) {
 	r.required, r.trials = required, make([]trial, required+optional)
-	for i := range r.trials {
-		r.order = append(r.order, i)
-	}
 }
 
 func (r *ranking) apply(a *vector.Arena, tests []test, in source.Chunk, mask vector.Bitmap) error {
-	r.mu.Lock()
-	order, isTrial := r.order, r.chunks%trialInterval == 0 && (len(tests) > 1 || len(tests) > r.required)
-	r.chunks++
-	r.mu.Unlock()
-	if isTrial {
+	if len(tests) == r.required && len(tests) <= 1 {
+		return applyAll(a, tests, in, mask)
+	}
+	// Trials come by chance, since workers would contend for a count of chunks.
+	order := r.order.Load()
+	if order == nil || rand.N(trialInterval) == 0 {
 		return r.try(a, tests, in, mask)
 	}
-	for _, i := range order {
+	for _, i := range *order {
 		if mask.Empty() {
 			break
 		}
@@ -76,16 +77,17 @@ func (r *ranking) try(a *vector.Arena, tests []test, in source.Chunk, mask vecto
 func (r *ranking) learn(trials []trial) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.order = nil
+	var order []int
 	for i, t := range trials {
 		total := &r.trials[i]
 		*total = trial{total.rows + t.rows, total.passed + t.passed, total.elapsed + t.elapsed}
 		if i < r.required || float64(total.passed) < uselessShare*float64(total.rows) {
-			r.order = append(r.order, i)
+			order = append(order, i)
 		}
 	}
 	costOf := func(i int) float64 {
 		return float64(r.trials[i].elapsed) / float64(r.trials[i].rows-r.trials[i].passed+1)
 	}
-	slices.SortStableFunc(r.order, func(i, j int) int { return cmp.Compare(costOf(i), costOf(j)) })
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(costOf(i), costOf(j)) })
+	r.order.Store(&order)
 }

@@ -46,6 +46,15 @@ func NewPlan(layout []expr.ColumnID, terms []*expr.Expr, joined, output []int) *
 // test clears the mask bits of the rows that it rejects.
 type test func(a *vector.Arena, in source.Chunk, mask vector.Bitmap) error
 
+func applyAll(a *vector.Arena, tests []test, in source.Chunk, mask vector.Bitmap) error {
+	for _, t := range tests {
+		if err := t(a, in, mask); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Scanner runs a Plan for one task.
 type Scanner struct {
 	plan        *Plan
@@ -106,13 +115,8 @@ func (s *Scanner) Scan(in source.Chunk, emit func(*vector.Batch) error) error {
 	if err := s.plan.ranking.apply(a, s.free, in, mask); err != nil {
 		return err
 	}
-	for _, t := range s.fixed {
-		if err := t(a, in, mask); err != nil {
-			return err
-		}
-	}
-	if mask.Empty() {
-		return nil
+	if err := applyAll(a, s.fixed, in, mask); err != nil || mask.Empty() {
+		return err
 	}
 	out, err := source.Columns(source.Subset(a, in, mask), s.plan.output)
 	if err != nil {

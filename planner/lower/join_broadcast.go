@@ -82,7 +82,7 @@ func (j *joiner) buildMatches(table *broadcastTable, probe *Dataset) *lineage.Br
 	marking := j.spec
 	marking.Pairs, marking.Probe = false, join.None
 	op := lineage.Op{Name: "mapPartitions", Detail: func() string { return "Find matched rows" }, Needs: []lineage.Dependency{table}}
-	runs := probe.Interleave(lineage.Op{Name: "coalesce"}, j.Context.Workers())
+	runs := probe.Deal(lineage.Op{Name: "coalesce"}, j.Context.Workers())
 	bitmaps := runs.Transform(op, func(t *lineage.Task, batches input, emit emit) error {
 		built, err := table.Value(t)
 		if err != nil || built.Rows.Len == 0 {

@@ -62,11 +62,11 @@ type rowsOfSplit struct{ from, to int64 }
 
 var allRows = rowsOfSplit{0, math.MaxInt64}
 
-// sharedSplits divides the splits that are large enough into shares, for about so many tasks in all.
-func (s *tableScan) sharedSplits(tasks, tableRows int64) (spans []shuffle.Range, shares []rowsOfSplit) {
+// sharedSplits divides each split into shares of whole chunks, and about as many rows as shareRows says for it.
+func (s *tableScan) sharedSplits(shareRows func(split int) int64) (spans []shuffle.Range, shares []rowsOfSplit) {
 	for i, split := range s.splits {
-		chunks := (split.Rows() + source.ChunkRows - 1) / source.ChunkRows
-		n := max(1, min(chunks, (split.Rows()*tasks+tableRows/2)/max(tableRows, 1)))
+		chunks, size := (split.Rows()+source.ChunkRows-1)/source.ChunkRows, max(shareRows(i), 1)
+		n := max(1, min(chunks, (split.Rows()+size/2)/size))
 		for share := range n {
 			spans = append(spans, shuffle.Range{From: i, To: i + 1})
 			shares = append(shares, rowsOfSplit{chunks * share / n * source.ChunkRows, chunks * (share + 1) / n * source.ChunkRows})
@@ -82,9 +82,9 @@ func (s *tableScan) ofFiles(files *table.Files, op lineage.Op) *Dataset {
 	const fewestRows = 4 * source.ChunkRows
 	tasks := int64(1)
 	if files.Source().Skippable {
-		tasks = min(int64(s.Context.Workers()), files.Rows()/fewestRows)
+		tasks = max(1, min(int64(s.Context.Workers()), files.Rows()/fewestRows))
 	}
-	spans, shares := s.sharedSplits(tasks, files.Rows())
+	spans, shares := s.sharedSplits(func(int) int64 { return files.Rows() / tasks })
 	return lineage.Source(s.Context, op, encoded.Codec(), len(spans), func(t *lineage.Task, emit emit) error {
 		return s.fromFile(t, spans[t.Partition].From, shares[t.Partition], emit)
 	})

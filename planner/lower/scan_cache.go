@@ -34,12 +34,14 @@ func (s *tableScan) ofCache(cached *table.Cached, op lineage.Op) *Dataset {
 }
 
 // tasksOver evens out a cache's partitions, which follow its files. Several tasks
-// share each of too few, if reading one twice costs nothing, and one task takes a
+// share a large or late one, if reading one twice costs nothing, and one task takes a
 // run of those that are many and tiny.
 func (s *tableScan) tasksOver(cached *table.Cached) (spans []shuffle.Range, shares []rowsOfSplit) {
-	tasks := tasksPerWorker * s.Context.Workers()
-	if tasks > tasksPerWorker && len(s.splits) < tasks && cached.Rows() > source.ChunkRows && cached.InMemory() {
-		return s.sharedSplits(min(int64(tasks), max(cached.Rows()/rowsPerShare, 2*int64(s.Context.Workers()))), cached.Rows())
+	workers := s.Context.Workers()
+	tasks := tasksPerWorker * workers
+	small := len(s.splits) >= tasks && cached.Rows() <= int64(len(s.splits))*source.ChunkRows
+	if workers > 1 && !small && cached.Rows() > source.ChunkRows && cached.InMemory() {
+		return s.sharedSplits(s.tapered(max(cached.Rows()/int64(tasks), rowsPerShare)))
 	}
 	longest := len(s.splits) / (2 * tasks)
 	for from := 0; from < len(s.splits); {
@@ -50,6 +52,23 @@ func (s *tableScan) tasksOver(cached *table.Cached) (spans []shuffle.Range, shar
 		spans, shares, from = append(spans, shuffle.Range{From: from, To: to}), append(shares, allRows), to
 	}
 	return spans, shares
+}
+
+// tapered returns the size of each split's shares. Those of the last round of splits
+// are small, since the workers that finish first wait for the last task.
+func (s *tableScan) tapered(usual int64) func(split int) int64 {
+	const lastTasksPerWorker = 3
+	workers := s.Context.Workers()
+	lastRound, rows := max(len(s.splits)/workers-1, 0)*workers, int64(0)
+	for _, split := range s.splits[lastRound:] {
+		rows += split.Rows()
+	}
+	return func(split int) int64 {
+		if split < lastRound {
+			return usual
+		}
+		return min(usual, rows/int64(lastTasksPerWorker*workers))
+	}
 }
 
 // read goes by rows, not zones: a partition that is computed again may be cut into others.

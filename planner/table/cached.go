@@ -1,6 +1,8 @@
 package table
 
 import (
+	"slices"
+
 	"github.com/embersql/ember/planner/plan"
 	"github.com/embersql/ember/rdd/lineage"
 	"github.com/embersql/ember/sql/types"
@@ -31,11 +33,7 @@ func Cache(c *lineage.Context, name, version string, fields []types.Field, parts
 
 // InMemory reports whether every partition is held in memory just now.
 func (t *Cached) InMemory() bool {
-	var held lineage.CacheSummary
-	for _, part := range t.parts {
-		held.Add(part.Data.Blocks())
-	}
-	return held.CachedPartitions == len(t.source.Splits) && held.DiskBytes == 0
+	return !slices.ContainsFunc(t.parts, func(part *Part) bool { return !part.Data.InMemory() })
 }
 
 // Piece is a table of some of another's rows. Its version changes only when they do.

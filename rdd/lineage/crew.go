@@ -62,6 +62,9 @@ func (c *crew) hire(helpers int) {
 func (c *crew) join(w *worker) {
 	defer c.dismiss()
 	defer func(before *crew) { w.crew = before }(w.crew)
+	if w.running != nil {
+		defer w.finishPortion(w.beginPortion(w.running))
+	}
 	for w.crew = c; ; {
 		i := int(c.next.Add(1)) - 1
 		if i >= c.pieces {

@@ -91,11 +91,12 @@ func (d *Dataset[C]) read(reader *Task, partition int, emit Emit[C]) error {
 func (d *Dataset[C]) readCounting(reader *Task, partition int, counts bool, emit Emit[C]) error {
 	t := reader.step(&d.node, partition)
 	if total := t.measures(); total != nil {
-		m := new(measures) // the task's own, so that workers do not contend for each chunk
-		defer total.add(m, counts)
-		outer := t.worker.charge(m)
-		defer t.worker.charge(outer)
-		emit = measured(t, d.codec, m, outer, emit)
+		own := t.worker.beginPortion(total)
+		defer t.worker.finishPortion(own)
+		if counts {
+			defer func() { total.rows.Add(own.rows.Load()) }()
+		}
+		emit = measured(t, d.codec, &own.measures, own.interrupted, emit)
 	}
 	yielding := func(chunk C) error {
 		if err := emit(chunk); err != nil {

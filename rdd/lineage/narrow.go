@@ -89,36 +89,60 @@ func union[C any](c *Context, op Op, codec block.Codec[C], parents []*Dataset[C]
 // Interleave returns d in at most n partitions, and at least one: partition p
 // joins run p mod n. The runs are fixed, so a rerun sees the same rows.
 func (d *Dataset[C]) Interleave(op Op, n int) *Dataset[C] {
-	return d.regroup(op, n, func(run, runs, partitions int) (from, to, step int) { return run, partitions, runs })
+	return d.inRuns(op, n, func(run, runs, partitions, i int) (int, bool) { return run + i*runs, run+i*runs < partitions })
 }
 
 // Coalesce is Interleave with runs of neighbours, which keeps the order of rows.
 func (d *Dataset[C]) Coalesce(op Op, n int) *Dataset[C] {
-	return d.regroup(op, n, func(run, runs, partitions int) (from, to, step int) {
-		return run * partitions / runs, (run + 1) * partitions / runs, 1
+	return d.inRuns(op, n, func(run, runs, partitions, i int) (int, bool) {
+		p := run*partitions/runs + i
+		return p, p < (run+1)*partitions/runs
+	})
+}
+
+// Deal is Interleave for a reader to which it is all one which run has a partition. Each
+// run takes the next when it is free, so all end together; a rerun takes the same again.
+func (d *Dataset[C]) Deal(op Op, n int) *Dataset[C] {
+	var (
+		mu    sync.Mutex
+		dealt int
+		hands = make([][]int, max(n, 1))
+	)
+	return d.inRuns(op, n, func(run, _, partitions, i int) (int, bool) {
+		mu.Lock()
+		defer mu.Unlock()
+		if i == len(hands[run]) {
+			if dealt == partitions {
+				return 0, false
+			}
+			hands[run] = append(hands[run], dealt)
+			dealt++
+		}
+		return hands[run][i], true
 	})
 }
 
 // Reverse returns the same partitions, last first.
 func (d *Dataset[C]) Reverse(op Op) *Dataset[C] {
-	return d.regroup(op, math.MaxInt, func(run, _, partitions int) (from, to, step int) {
-		return partitions - 1 - run, partitions - run, 1
-	})
+	return d.inRuns(op, math.MaxInt, func(run, _, partitions, i int) (int, bool) { return partitions - 1 - run, i == 0 && partitions > 0 })
 }
 
-func (d *Dataset[C]) regroup(op Op, n int, members func(run, runs, partitions int) (from, to, step int)) *Dataset[C] {
+// inRuns returns at most n runs of d's partitions. Member gives a run's ith, if it has so many.
+func (d *Dataset[C]) inRuns(op Op, n int, member func(run, runs, partitions, i int) (partition int, ok bool)) *Dataset[C] {
 	count := func() (int, bool) {
 		partitions, final := d.partitions()
 		return max(1, min(n, partitions)), final
 	}
 	return newDataset(d.context, d.codec, newOrigin(op, count, &d.node), func(t *Task, emit Emit[C]) error {
 		runs, _ := count()
-		from, to, step := members(t.Partition, runs, d.Partitions())
-		for p := from; p < to; p += step {
+		for i := 0; ; i++ {
+			p, ok := member(t.Partition, runs, d.Partitions(), i)
+			if !ok {
+				return nil
+			}
 			if err := d.read(t, p, emit); err != nil {
 				return err
 			}
 		}
-		return nil
 	})
 }

@@ -90,6 +90,17 @@ func (d *Dataset[C]) Stored(partition int) bool {
 	return c != nil && c.survivor(c.cell(partition)) != nil
 }
 
+// InMemory reports whether every partition is cached now, and none on disk.
+func (d *Dataset[C]) InMemory() bool {
+	c := d.cache.Load()
+	for p := range d.Partitions() {
+		if c == nil || c.survivor(c.cell(p)).Usage().Memory == 0 {
+			return false
+		}
+	}
+	return true
+}
+
 // BlockRecord describes one copy of a cached partition.
 type BlockRecord struct {
 	Partition, Executor    int

@@ -23,7 +23,9 @@ func (t *Task) measures() *measures {
 		return nil
 	}
 	m := p.of(t.node)
-	m.ran.Store(true)
+	if !m.ran.Load() { // a store would take the line from every other core
+		m.ran.Store(true)
+	}
 	return m
 }
 
@@ -33,13 +35,6 @@ func (p *profile) of(n *node) *measures {
 		m, _ = p.byNode.LoadOrStore(n, &measures{})
 	}
 	return m.(*measures)
-}
-
-func (m *measures) add(task *measures, withRows bool) {
-	if withRows {
-		m.rows.Add(task.rows.Load())
-	}
-	m.nanoseconds.Add(task.nanoseconds.Load())
 }
 
 func (m *measures) addMemory(peak int64) {
@@ -59,7 +54,7 @@ func (m *measures) addSpill(bytes int64) {
 // timed is do, with the time charged to the task's dataset.
 func (t *Task) timed(f func(*Task) error) error {
 	if m := t.measures(); m != nil {
-		defer t.worker.charge(t.worker.charge(m))
+		defer t.worker.finishPortion(t.worker.beginPortion(m))
 	}
 	return t.do(f)
 }
@@ -85,6 +80,25 @@ func (s *stopwatch) charge(next *measures) (previous *measures) {
 	}
 	previous, s.running, s.lap = s.running, next, now
 	return previous
+}
+
+// portion is one worker's part of a total. Workers that added to the total itself would contend for each chunk.
+type portion struct {
+	measures
+	total, interrupted *measures
+}
+
+// beginPortion starts timing a portion of total.
+func (s *stopwatch) beginPortion(total *measures) *portion {
+	own := &portion{total: total}
+	own.interrupted = s.charge(&own.measures)
+	return own
+}
+
+// finishPortion adds a portion to its total, and goes back to timing what it interrupted.
+func (s *stopwatch) finishPortion(own *portion) {
+	s.charge(own.interrupted)
+	own.total.nanoseconds.Add(own.nanoseconds.Load())
 }
 
 // measured counts the rows that a step emits, and times its reader meanwhile.

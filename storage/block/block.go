@@ -28,6 +28,8 @@ type Block[C any] struct {
 	codec Codec[C]
 	spec  Spec
 	sizes []int64
+	// usage changes under the lock. Every stage asks for it, of every partition.
+	usage atomic.Pointer[Usage]
 
 	mu       sync.Mutex
 	resident *resident[C] // nil unless in memory
@@ -46,15 +48,19 @@ func (b *Block[C]) Usage() Usage {
 	if b == nil {
 		return Usage{}
 	}
-	b.mu.Lock()
-	defer b.mu.Unlock()
+	return *b.usage.Load()
+}
+
+// account publishes the block's usage. It needs the lock.
+func (b *Block[C]) account() {
+	var usage Usage
 	switch {
 	case b.resident != nil:
-		return Usage{Blocks: 1, Memory: b.resident.bytes}
+		usage = Usage{Blocks: 1, Memory: b.resident.bytes}
 	case b.path != "":
-		return Usage{Blocks: 1, Disk: b.index[len(b.index)-1]}
+		usage = Usage{Blocks: 1, Disk: b.index[len(b.index)-1]}
 	}
-	return Usage{}
+	b.usage.Store(&usage)
 }
 
 // Lost reports whether the data is gone.
@@ -113,6 +119,7 @@ func (b *Block[C]) Drop() {
 		_ = os.Remove(b.path) // what remains goes with the directory
 		b.path = ""
 	}
+	b.account()
 	b.store.remove(b)
 }
 
@@ -126,7 +133,7 @@ func (b *Block[C]) Evict() {
 		b.moveToDisk()
 	}
 	b.leaveMemory()
-	if b.path == "" {
+	if b.account(); b.path == "" {
 		b.store.remove(b)
 	}
 }

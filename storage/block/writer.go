@@ -151,6 +151,7 @@ func (w *Writer[C]) Commit() (*Block[C], error) {
 	}
 	b := w.block
 	b.mu.Lock()
+	b.account()
 	kept := b.store.add(b, w.losses)
 	if b.resident != nil {
 		b.resident.claim.Offer(b.Evict)
