@@ -7,8 +7,12 @@ import (
 	"github.com/embersql/ember/sql"
 )
 
-// A text of longText bytes takes some milliseconds to parse.
-const longText = 32 << 10
+const (
+	// A text of shortText bytes is parsed before another thread can wake.
+	shortText = 200
+	// A text of longText bytes takes some milliseconds to parse.
+	longText = 32 << 10
+)
 
 // parse returns at least one statement: an empty one if the text has none. Any
 // error fails the transaction.
@@ -16,8 +20,12 @@ func (s *Session) parse(ctx context.Context, text string) ([]sql.Statement, erro
 	if len(text) >= longText {
 		return s.parseAside(ctx, text)
 	}
+	if len(text) > shortText {
+		s.foresight = s.data.Foresee(s.Context(), s.engine.server.RDD.Aside)
+	}
 	parsed, err := s.parseWith(s.parser(), text)
 	if err != nil {
+		s.foresight = nil
 		s.shared.Latencies.Add(activity.Failed, 0)
 		s.Fail()
 	}

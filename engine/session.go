@@ -47,6 +47,8 @@ type Session struct {
 	idleTimer *time.Timer
 	// running is set during Run, where a cancel that falls between two steps stops the second.
 	running bool
+	// foresight passes from the parsing of a text to its first statement.
+	foresight *catalog.Foresight
 	// parsing is held while a long text is parsed.
 	parsing *semaphore.Weighted
 }

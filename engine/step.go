@@ -38,6 +38,8 @@ func (s *Session) newExecution(text string) execution {
 func (s *Session) refreshCatalog(call *command.Call) {
 	call.Catalog = s.begin().data.NewScope(call.Context, call.Settings.SearchPath, call.IsOwner())
 	call.Catalog.LockTimeout = call.Settings.LockTimeout
+	call.Catalog.Expect(s.foresight)
+	s.foresight = nil
 }
 
 // step does one piece of a statement's work: preparing, binding or fetching. It

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/embersql/ember/planner/bind"
 	"github.com/embersql/ember/planner/plan"
@@ -15,8 +16,9 @@ type binding struct {
 	reads  Reads
 	uses   []Use
 
-	seen    Sight
-	trusted *Sight
+	seen      Sight
+	trusted   *Sight
+	foresight atomic.Pointer[Foresight]
 }
 
 // Reads are the look-ups behind a plan. Each repeats itself in another scope,

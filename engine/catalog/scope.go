@@ -44,6 +44,7 @@ func (s *Scope) refresh() {
 	if now := s.tx.view(); now != s.view {
 		s.view, s.binding.tables = now, nil
 		s.binding.seen.listed.Store(nil)
+		s.Expect(nil)
 	}
 }
 

@@ -12,6 +12,8 @@ type Session struct {
 	temp    Schema
 	// hasTemp is set once the schema has been used.
 	hasTemp atomic.Bool
+	// listedPaths is set if a statement has listed the PATHs since the last Foresee.
+	listedPaths atomic.Bool
 	// fleeting lists the tables that were created with an ON COMMIT action.
 	fleeting []uint32
 }

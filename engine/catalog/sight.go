@@ -31,7 +31,8 @@ func (s *Scope) listPaths() ([]files.Table, error) {
 		listed = s.binding.trusted.listed.Load()
 	}
 	if listed == nil {
-		tables, err := s.config.Files.Tables(s.ctx)
+		s.tx.session.listedPaths.Store(true)
+		tables, err := s.binding.foresight.Swap(nil).tables(s.ctx, s.config.Files)
 		if err != nil {
 			return tables, err
 		}
@@ -47,7 +48,11 @@ func (s *Scope) snapshot(r *Relation) (*source.Table, error) {
 			return known.(*source.Table), nil
 		}
 	}
-	snapshot, err := s.config.Files.Snapshot(s.ctx, *r.Files)
+	var seen []files.Table
+	if listed := s.binding.seen.listed.Load(); listed != nil {
+		seen = *listed
+	}
+	snapshot, err := s.config.Files.Snapshot(s.ctx, *r.Files, seen...)
 	if err == nil {
 		s.binding.seen.snapshots.Store(r.OID, snapshot)
 	}

@@ -57,7 +57,7 @@ func (s *tableScan) tasksOver(cached *table.Cached) (spans []shuffle.Range, shar
 // tapered returns the size of each split's shares. Those of the last round of splits
 // are small, since the workers that finish first wait for the last task.
 func (s *tableScan) tapered(usual int64) func(split int) int64 {
-	const lastTasksPerWorker = 3
+	const lastTasksPerWorker = 4
 	workers := s.Context.Workers()
 	lastRound, rows := max(len(s.splits)/workers-1, 0)*workers, int64(0)
 	for _, split := range s.splits[lastRound:] {

@@ -218,18 +218,19 @@ func (j *Job) skipStage(n *node, partitions int) {
 
 func (j *Job) addStage(o outline, partitions int, status Status) *stageRecord {
 	r := j.record
+	s := &stageRecord{r, StageRecord{Name: o.name, Status: status, Started: time.Now(), Partitions: partitions}}
 	r.mu.Lock()
-	defer r.mu.Unlock()
-	s := &stageRecord{r, StageRecord{ID: len(r.stages), Name: o.name, Status: status, Started: time.Now(), Partitions: partitions}}
-	if len(r.stages) == keptStages {
-		return s
-	}
-	r.stages = append(r.stages, s)
-	if j.profile != nil {
-		steps := survey{profile: j.profile, room: keptOperators - r.keptOperators, seen: map[*node]bool{}}
+	isKept, room := len(r.stages) < keptStages, keptOperators-r.keptOperators
+	r.mu.Unlock()
+	if isKept && j.profile != nil { // without the lock, which the job's other stages need meanwhile
+		steps := survey{profile: j.profile, room: room, seen: map[*node]bool{}}
 		steps.stage(o)
 		s.Operators, s.links = steps.operators, steps.links
-		r.keptOperators += len(s.Operators)
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if s.ID = len(r.stages); s.ID < keptStages {
+		r.stages, r.keptOperators = append(r.stages, s), r.keptOperators+len(s.Operators)
 	}
 	return s
 }

@@ -29,10 +29,22 @@ type standby struct {
 // Rouse wakes a helper ahead of the job's first stage, if there is a core for it.
 func (j *Job) Rouse() {
 	p := &j.context.pool
-	p.mu.Lock()
-	defer p.mu.Unlock()
 	if p.free.Load() > 1 {
+		p.mu.Lock()
 		j.addStandby(currentCore())
+		p.mu.Unlock()
+		yieldCore()
+	}
+}
+
+// Aside starts brief work on another core if one is idle, and otherwise drops it.
+func (c *Context) Aside(work func()) {
+	if c.pool.free.Load() > 1 {
+		go func(busy core) {
+			busy.avoid()
+			work()
+		}(currentCore())
+		yieldCore()
 	}
 }
 

@@ -49,6 +49,8 @@ type Definition struct {
 type Table struct {
 	Name string
 	Definition
+	// file is as the listing of its folder found it, if the table is one such file.
+	file *object.File
 }
 
 // Catalog is the files that SQL can reach. It is safe for concurrent use.
@@ -124,16 +126,18 @@ func (c *Catalog) tablesIn(ctx context.Context, folder string) ([]Table, error) 
 	files, err := store.List(ctx, folder)
 	var tables []Table
 	uses := map[string]int{}
-	for _, file := range files {
+	for i, file := range files {
 		name := file.Name()
 		if hidden(name) || !file.Folder && formatOf(name) == nil {
 			continue
 		}
+		table := Table{Name: name, Definition: Definition{Location: file.Path}}
 		if !file.Folder {
-			name, _ = splitExtension(name)
+			table.Name, _ = splitExtension(name)
+			table.file = &files[i]
 		}
-		uses[name]++
-		tables = append(tables, Table{Name: name, Definition: Definition{Location: file.Path}})
+		uses[table.Name]++
+		tables = append(tables, table)
 	}
 	for i, table := range tables {
 		if uses[table.Name] > 1 {
@@ -145,9 +149,12 @@ func (c *Catalog) tablesIn(ctx context.Context, folder string) ([]Table, error) 
 
 // Lookup finds one of a catalog's Tables by its exact name or, failing that, in any letter case.
 func Lookup(tables []Table, name string) (_ Table, found bool, _ error) {
-	matches := slices.DeleteFunc(slices.Clone(tables), func(t Table) bool { return !strings.EqualFold(t.Name, name) })
-	if slices.ContainsFunc(matches, func(t Table) bool { return t.Name == name }) {
-		matches = slices.DeleteFunc(matches, func(t Table) bool { return t.Name != name })
+	var matches []Table
+	exact := slices.ContainsFunc(tables, func(t Table) bool { return t.Name == name })
+	for _, t := range tables {
+		if t.Name == name || !exact && strings.EqualFold(t.Name, name) {
+			matches = append(matches, t)
+		}
 	}
 	switch len(matches) {
 	case 0:

@@ -32,7 +32,7 @@ func (c *Catalog) Read(ctx context.Context, location string, use func(io.Reader)
 
 // Size returns the bytes in a table's files. It reads none of them.
 func (c *Catalog) Size(ctx context.Context, d Definition) (size int64, err error) {
-	listed, err := c.list(ctx, d)
+	listed, err := c.list(ctx, d, nil)
 	for _, file := range listed.files {
 		size += file.Size
 	}

@@ -31,7 +31,16 @@ func hidden(name string) bool {
 // holds deleted rows, so reading its files as they are would give wrong answers.
 var tableLogs = map[string]string{"_delta_log": "Delta Lake", ".hoodie": "Hudi"}
 
-func (c *Catalog) list(ctx context.Context, d Definition) (listing, error) {
+func oneFile(file object.File) listing {
+	return listing{folder: file.Path, files: []object.File{file}, named: true}
+}
+
+func (c *Catalog) list(ctx context.Context, d Definition, seen []Table) (listing, error) {
+	for _, t := range seen {
+		if t.file != nil && t.Location == d.Location {
+			return oneFile(*t.file), nil
+		}
+	}
 	store, location, err := c.places.find(d.Location, false)
 	if err != nil {
 		return listing{}, err
@@ -40,7 +49,7 @@ func (c *Catalog) list(ctx context.Context, d Definition) (listing, error) {
 	folder, pattern := splitGlob(location)
 	switch {
 	case err == nil && !file.Folder:
-		return listing{folder: location, files: []object.File{file}, named: true}, nil
+		return oneFile(file), nil
 	case err == nil:
 		folder, pattern = location, ""
 	case pattern == "" || !errors.Is(err, fs.ErrNotExist):

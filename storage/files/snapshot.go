@@ -9,9 +9,9 @@ import (
 )
 
 // Snapshot returns a table as its files are now. While none of them changes, it
-// returns the same pointer.
-func (c *Catalog) Snapshot(ctx context.Context, d Definition) (*source.Table, error) {
-	found, err := c.list(ctx, d)
+// returns the same pointer. The files of Tables that the statement has seen need no second look.
+func (c *Catalog) Snapshot(ctx context.Context, d Definition, seen ...Table) (*source.Table, error) {
+	found, err := c.list(ctx, d, seen)
 	if err != nil {
 		return nil, err
 	}
