@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/embersql/ember/internal/indexes"
 	"github.com/embersql/ember/storage/source"
 	"github.com/embersql/ember/storage/vector"
 )
@@ -24,8 +25,9 @@ const (
 type ranking struct {
 	required int // the first so many tests; the others may be skipped
 
-	// order is nil until the first trial.
 	order atomic.Pointer[[]int]
+	// tried is set once the first trial has begun.
+	tried atomic.Bool
 
 	mu     sync.Mutex
 	trials []trial
@@ -38,18 +40,16 @@ type trial struct {
 
 func (r *ranking) init(required, optional int) {
 	r.required, r.trials = required, make([]trial, required+optional)
+	r.order.Store(new(indexes.UpTo(len(r.trials))))
 }
 
 func (r *ranking) apply(a *vector.Arena, tests []test, in source.Chunk, mask vector.Bitmap) error {
-	if len(tests) == r.required && len(tests) <= 1 {
-		return applyAll(a, tests, in, mask)
-	}
-	// Trials come by chance, since workers would contend for a count of chunks.
-	order := r.order.Load()
-	if order == nil || rand.N(trialInterval) == 0 {
+	hasChoice := len(tests) > 1 || len(tests) > r.required
+	// Later trials come by chance, since workers would contend for a count of chunks.
+	if hasChoice && (!r.tried.Load() && !r.tried.Swap(true) || rand.N(trialInterval) == 0) {
 		return r.try(a, tests, in, mask)
 	}
-	for _, i := range *order {
+	for _, i := range *r.order.Load() {
 		if mask.Empty() {
 			break
 		}

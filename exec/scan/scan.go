@@ -7,6 +7,9 @@
 package scan
 
 import (
+	"slices"
+	"sync"
+
 	"github.com/embersql/ember/exec/eval"
 	"github.com/embersql/ember/exec/expr"
 	"github.com/embersql/ember/exec/function"
@@ -26,6 +29,8 @@ type Plan struct {
 	free, fixed []*expr.Expr
 	joined      []int // the positions of the columns that joins filter
 	ranking     ranking
+	// idle has the scanners of finished tasks, with what their terms have learnt of dictionaries.
+	idle sync.Pool
 }
 
 // NewPlan returns the plan for an input whose columns have the IDs in layout.
@@ -46,18 +51,10 @@ func NewPlan(layout []expr.ColumnID, terms []*expr.Expr, joined, output []int) *
 // test clears the mask bits of the rows that it rejects.
 type test func(a *vector.Arena, in source.Chunk, mask vector.Bitmap) error
 
-func applyAll(a *vector.Arena, tests []test, in source.Chunk, mask vector.Bitmap) error {
-	for _, t := range tests {
-		if err := t(a, in, mask); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// Scanner runs a Plan for one task.
+// Scanner runs a Plan for one task at a time.
 type Scanner struct {
 	plan        *Plan
+	env         function.Env // the present task's
 	cutoff      test
 	free, fixed []test
 	arena       vector.Arena
@@ -66,17 +63,23 @@ type Scanner struct {
 // Open returns a scanner, which the caller closes. filters has one for each of
 // the plan's joined columns; a nil filter passes everything.
 func (p *Plan) Open(env *function.Env, filters []*keys.Filter) *Scanner {
-	s := &Scanner{plan: p, cutoff: p.Cutoff.test(env, p.layout)}
-	for _, term := range p.free {
-		s.free = append(s.free, eval.NewFilter(env, term, p.layout).Narrow)
+	s, ok := p.idle.Get().(*Scanner)
+	if !ok {
+		s = &Scanner{plan: p}
+		s.cutoff, s.free, s.fixed = p.Cutoff.test(&s.env, p.layout), s.compile(p.free), s.compile(p.fixed)
 	}
+	s.env = *env
 	for i, filter := range filters {
 		s.free = append(s.free, joinTest(p.joined[i], filter))
 	}
-	for _, term := range p.fixed {
-		s.fixed = append(s.fixed, eval.NewFilter(env, term, p.layout).Narrow)
-	}
 	return s
+}
+
+func (s *Scanner) compile(terms []*expr.Expr) (tests []test) {
+	for _, term := range terms {
+		tests = append(tests, eval.NewFilter(&s.env, term, s.plan.layout).Narrow)
+	}
+	return tests
 }
 
 func joinTest(column int, filter *keys.Filter) test {
@@ -101,8 +104,12 @@ func joinTest(column int, filter *keys.Filter) test {
 	}
 }
 
-// Close frees the scanner's buffers.
-func (s *Scanner) Close() { s.arena.Release() }
+// Close frees the scanner's buffers, and leaves it to the next task.
+func (s *Scanner) Close() {
+	s.arena.Release()
+	s.env, s.free = function.Env{}, slices.Delete(s.free, len(s.plan.free), len(s.free))
+	s.plan.idle.Put(s)
+}
 
 // Scan emits the rows of a chunk that pass.
 func (s *Scanner) Scan(in source.Chunk, emit func(*vector.Batch) error) error {
@@ -115,8 +122,13 @@ func (s *Scanner) Scan(in source.Chunk, emit func(*vector.Batch) error) error {
 	if err := s.plan.ranking.apply(a, s.free, in, mask); err != nil {
 		return err
 	}
-	if err := applyAll(a, s.fixed, in, mask); err != nil || mask.Empty() {
-		return err
+	for _, t := range s.fixed {
+		if err := t(a, in, mask); err != nil {
+			return err
+		}
+	}
+	if mask.Empty() {
+		return nil
 	}
 	out, err := source.Columns(source.Subset(a, in, mask), s.plan.output)
 	if err != nil {

@@ -22,11 +22,7 @@ func (t *Task) measures() *measures {
 	if p == nil || t.node == nil {
 		return nil
 	}
-	m := p.of(t.node)
-	if !m.ran.Load() { // a store would take the line from every other core
-		m.ran.Store(true)
-	}
-	return m
+	return p.of(t.node)
 }
 
 func (p *profile) of(n *node) *measures {
@@ -99,6 +95,7 @@ func (s *stopwatch) beginPortion(total *measures) *portion {
 func (s *stopwatch) finishPortion(own *portion) {
 	s.charge(own.interrupted)
 	own.total.nanoseconds.Add(own.nanoseconds.Load())
+	own.total.ran.Store(true)
 }
 
 // measured counts the rows that a step emits, and times its reader meanwhile.
