@@ -69,6 +69,7 @@ func (c *Compactor) Flush(emit func(*vector.Batch) error) error {
 		if t := c.zones[0].Columns[i].Type; t.Bytewise() {
 			c.code(i, t)
 		}
+		c.adjoin(i)
 	}
 	zones := c.zones
 	c.arena.Release()
@@ -79,6 +80,26 @@ func (c *Compactor) Flush(emit func(*vector.Batch) error) error {
 		}
 	}
 	return nil
+}
+
+// adjoin puts a column's fixed-width values end to end, so that a scan of one zone can fetch the next ahead.
+func (c *Compactor) adjoin(column int) {
+	const alignment = 64
+	padded := func(data []byte) int { return (len(data) + alignment - 1) &^ (alignment - 1) }
+	size := 0
+	for _, zone := range c.zones {
+		size += padded(zone.Columns[column].Data)
+	}
+	if len(c.zones) == 1 || size == 0 {
+		return
+	}
+	free := make([]byte, size)
+	for _, zone := range c.zones {
+		if v := zone.Columns[column]; len(v.Data) > 0 {
+			n := copy(free, v.Data)
+			v.Data, free = free[:n:n], free[padded(v.Data):]
+		}
+	}
 }
 
 // code gives a column a dictionary if it is repetitive, and otherwise none.

@@ -1021,7 +1021,7 @@ stop:
 	RET
 
 // func between8AVX2(mask *uint64, values *byte, blocks int, bias int64, limit int64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·between8AVX2(SB), NOSPLIT, $0-40
 	MOVQ         mask+0(FP), AX
 	MOVQ         values+8(FP), CX
@@ -1034,25 +1034,26 @@ TEXT ·between8AVX2(SB), NOSPLIT, $0-40
 	MOVQ         blocks+16(FP), DX
 
 loop:
-	VPADDB    (CX), Y0, Y2
-	VPCMPGTB  Y1, Y2, Y2
-	VPMOVMSKB Y2, BX
-	VPADDB    32(CX), Y0, Y2
-	VPCMPGTB  Y1, Y2, Y2
-	VPMOVMSKB Y2, SI
-	SHLQ      $0x20, SI
-	ORQ       SI, BX
-	NOTQ      BX
-	ANDQ      BX, (AX)
-	ADDQ      $0x00000008, AX
-	ADDQ      $0x00000040, CX
-	DECQ      DX
-	JNZ       loop
+	PREFETCHT1 16384(CX)
+	VPADDB     (CX), Y0, Y2
+	VPCMPGTB   Y1, Y2, Y2
+	VPMOVMSKB  Y2, BX
+	VPADDB     32(CX), Y0, Y2
+	VPCMPGTB   Y1, Y2, Y2
+	VPMOVMSKB  Y2, SI
+	SHLQ       $0x20, SI
+	ORQ        SI, BX
+	NOTQ       BX
+	ANDQ       BX, (AX)
+	ADDQ       $0x00000008, AX
+	ADDQ       $0x00000040, CX
+	DECQ       DX
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func greater8AVX2(mask *uint64, x *byte, y *byte, blocks int, flip uint64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·greater8AVX2(SB), NOSPLIT, $0-40
 	MOVQ mask+0(FP), AX
 	MOVQ x+8(FP), CX
@@ -1061,26 +1062,28 @@ TEXT ·greater8AVX2(SB), NOSPLIT, $0-40
 	MOVQ blocks+24(FP), SI
 
 loop:
-	VMOVDQU   (CX), Y0
-	VPCMPGTB  (DX), Y0, Y0
-	VPMOVMSKB Y0, DI
-	VMOVDQU   32(CX), Y0
-	VPCMPGTB  32(DX), Y0, Y0
-	VPMOVMSKB Y0, R8
-	SHLQ      $0x20, R8
-	ORQ       R8, DI
-	XORQ      BX, DI
-	ANDQ      DI, (AX)
-	ADDQ      $0x00000008, AX
-	ADDQ      $0x00000040, CX
-	ADDQ      $0x00000040, DX
-	DECQ      SI
-	JNZ       loop
+	PREFETCHT1 16384(CX)
+	PREFETCHT1 16384(DX)
+	VMOVDQU    (CX), Y0
+	VPCMPGTB   (DX), Y0, Y0
+	VPMOVMSKB  Y0, DI
+	VMOVDQU    32(CX), Y0
+	VPCMPGTB   32(DX), Y0, Y0
+	VPMOVMSKB  Y0, R8
+	SHLQ       $0x20, R8
+	ORQ        R8, DI
+	XORQ       BX, DI
+	ANDQ       DI, (AX)
+	ADDQ       $0x00000008, AX
+	ADDQ       $0x00000040, CX
+	ADDQ       $0x00000040, DX
+	DECQ       SI
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func equal8AVX2(mask *uint64, x *byte, y *byte, blocks int, flip uint64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·equal8AVX2(SB), NOSPLIT, $0-40
 	MOVQ mask+0(FP), AX
 	MOVQ x+8(FP), CX
@@ -1089,26 +1092,28 @@ TEXT ·equal8AVX2(SB), NOSPLIT, $0-40
 	MOVQ blocks+24(FP), SI
 
 loop:
-	VMOVDQU   (CX), Y0
-	VPCMPEQB  (DX), Y0, Y0
-	VPMOVMSKB Y0, DI
-	VMOVDQU   32(CX), Y0
-	VPCMPEQB  32(DX), Y0, Y0
-	VPMOVMSKB Y0, R8
-	SHLQ      $0x20, R8
-	ORQ       R8, DI
-	XORQ      BX, DI
-	ANDQ      DI, (AX)
-	ADDQ      $0x00000008, AX
-	ADDQ      $0x00000040, CX
-	ADDQ      $0x00000040, DX
-	DECQ      SI
-	JNZ       loop
+	PREFETCHT1 16384(CX)
+	PREFETCHT1 16384(DX)
+	VMOVDQU    (CX), Y0
+	VPCMPEQB   (DX), Y0, Y0
+	VPMOVMSKB  Y0, DI
+	VMOVDQU    32(CX), Y0
+	VPCMPEQB   32(DX), Y0, Y0
+	VPMOVMSKB  Y0, R8
+	SHLQ       $0x20, R8
+	ORQ        R8, DI
+	XORQ       BX, DI
+	ANDQ       DI, (AX)
+	ADDQ       $0x00000008, AX
+	ADDQ       $0x00000040, CX
+	ADDQ       $0x00000040, DX
+	DECQ       SI
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func member8AVX2(mask *uint64, values *byte, blocks int, set *uint64, base int64, size int64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·member8AVX2(SB), NOSPLIT, $0-48
 	MOVQ           mask+0(FP), AX
 	MOVQ           values+8(FP), CX
@@ -1132,32 +1137,33 @@ TEXT ·member8AVX2(SB), NOSPLIT, $0-48
 	MOVQ           blocks+16(FP), DX
 
 loop:
-	CMPQ      (AX), $0x00
-	JE        next
-	VMOVDQU   (CX), Y6
-	VPSUBB    Y1, Y6, Y6
-	VPSRLW    $0x03, Y6, Y7
-	VPAND     Y2, Y7, Y7
-	VPSHUFB   Y7, Y0, Y7
-	VPAND     Y3, Y6, Y6
-	VPSHUFB   Y6, Y4, Y6
-	VPAND     Y6, Y7, Y7
-	VPCMPEQB  Y5, Y7, Y6
-	VPMOVMSKB Y6, BX
-	VMOVDQU   32(CX), Y6
-	VPSUBB    Y1, Y6, Y6
-	VPSRLW    $0x03, Y6, Y7
-	VPAND     Y2, Y7, Y7
-	VPSHUFB   Y7, Y0, Y7
-	VPAND     Y3, Y6, Y6
-	VPSHUFB   Y6, Y4, Y6
-	VPAND     Y6, Y7, Y7
-	VPCMPEQB  Y5, Y7, Y6
-	VPMOVMSKB Y6, SI
-	SHLQ      $0x20, SI
-	ORQ       SI, BX
-	NOTQ      BX
-	ANDQ      BX, (AX)
+	CMPQ       (AX), $0x00
+	JE         next
+	PREFETCHT1 16384(CX)
+	VMOVDQU    (CX), Y6
+	VPSUBB     Y1, Y6, Y6
+	VPSRLW     $0x03, Y6, Y7
+	VPAND      Y2, Y7, Y7
+	VPSHUFB    Y7, Y0, Y7
+	VPAND      Y3, Y6, Y6
+	VPSHUFB    Y6, Y4, Y6
+	VPAND      Y6, Y7, Y7
+	VPCMPEQB   Y5, Y7, Y6
+	VPMOVMSKB  Y6, BX
+	VMOVDQU    32(CX), Y6
+	VPSUBB     Y1, Y6, Y6
+	VPSRLW     $0x03, Y6, Y7
+	VPAND      Y2, Y7, Y7
+	VPSHUFB    Y7, Y0, Y7
+	VPAND      Y3, Y6, Y6
+	VPSHUFB    Y6, Y4, Y6
+	VPAND      Y6, Y7, Y7
+	VPCMPEQB   Y5, Y7, Y6
+	VPMOVMSKB  Y6, SI
+	SHLQ       $0x20, SI
+	ORQ        SI, BX
+	NOTQ       BX
+	ANDQ       BX, (AX)
 
 next:
 	ADDQ $0x00000008, AX
@@ -1508,7 +1514,7 @@ loop:
 	RET
 
 // func between16AVX2(mask *uint64, values *byte, blocks int, bias int64, limit int64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·between16AVX2(SB), NOSPLIT, $0-40
 	MOVQ         mask+0(FP), AX
 	MOVQ         values+8(FP), CX
@@ -1521,33 +1527,35 @@ TEXT ·between16AVX2(SB), NOSPLIT, $0-40
 	MOVQ         blocks+16(FP), DX
 
 loop:
-	VPADDW    (CX), Y0, Y2
-	VPCMPGTW  Y1, Y2, Y2
-	VPADDW    32(CX), Y0, Y3
-	VPCMPGTW  Y1, Y3, Y3
-	VPACKSSWB Y3, Y2, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPMOVMSKB Y2, BX
-	VPADDW    64(CX), Y0, Y2
-	VPCMPGTW  Y1, Y2, Y2
-	VPADDW    96(CX), Y0, Y3
-	VPCMPGTW  Y1, Y3, Y3
-	VPACKSSWB Y3, Y2, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPMOVMSKB Y2, SI
-	SHLQ      $0x20, SI
-	ORQ       SI, BX
-	NOTQ      BX
-	ANDQ      BX, (AX)
-	ADDQ      $0x00000008, AX
-	ADDQ      $0x00000080, CX
-	DECQ      DX
-	JNZ       loop
+	PREFETCHT1 16384(CX)
+	PREFETCHT1 16448(CX)
+	VPADDW     (CX), Y0, Y2
+	VPCMPGTW   Y1, Y2, Y2
+	VPADDW     32(CX), Y0, Y3
+	VPCMPGTW   Y1, Y3, Y3
+	VPACKSSWB  Y3, Y2, Y2
+	VPERMQ     $0xd8, Y2, Y2
+	VPMOVMSKB  Y2, BX
+	VPADDW     64(CX), Y0, Y2
+	VPCMPGTW   Y1, Y2, Y2
+	VPADDW     96(CX), Y0, Y3
+	VPCMPGTW   Y1, Y3, Y3
+	VPACKSSWB  Y3, Y2, Y2
+	VPERMQ     $0xd8, Y2, Y2
+	VPMOVMSKB  Y2, SI
+	SHLQ       $0x20, SI
+	ORQ        SI, BX
+	NOTQ       BX
+	ANDQ       BX, (AX)
+	ADDQ       $0x00000008, AX
+	ADDQ       $0x00000080, CX
+	DECQ       DX
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func greater16AVX2(mask *uint64, x *byte, y *byte, blocks int, flip uint64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·greater16AVX2(SB), NOSPLIT, $0-40
 	MOVQ mask+0(FP), AX
 	MOVQ x+8(FP), CX
@@ -1556,34 +1564,38 @@ TEXT ·greater16AVX2(SB), NOSPLIT, $0-40
 	MOVQ blocks+24(FP), SI
 
 loop:
-	VMOVDQU   (CX), Y0
-	VPCMPGTW  (DX), Y0, Y0
-	VMOVDQU   32(CX), Y1
-	VPCMPGTW  32(DX), Y1, Y1
-	VPACKSSWB Y1, Y0, Y0
-	VPERMQ    $0xd8, Y0, Y0
-	VPMOVMSKB Y0, DI
-	VMOVDQU   64(CX), Y0
-	VPCMPGTW  64(DX), Y0, Y0
-	VMOVDQU   96(CX), Y1
-	VPCMPGTW  96(DX), Y1, Y1
-	VPACKSSWB Y1, Y0, Y0
-	VPERMQ    $0xd8, Y0, Y0
-	VPMOVMSKB Y0, R8
-	SHLQ      $0x20, R8
-	ORQ       R8, DI
-	XORQ      BX, DI
-	ANDQ      DI, (AX)
-	ADDQ      $0x00000008, AX
-	ADDQ      $0x00000080, CX
-	ADDQ      $0x00000080, DX
-	DECQ      SI
-	JNZ       loop
+	PREFETCHT1 16384(CX)
+	PREFETCHT1 16448(CX)
+	PREFETCHT1 16384(DX)
+	PREFETCHT1 16448(DX)
+	VMOVDQU    (CX), Y0
+	VPCMPGTW   (DX), Y0, Y0
+	VMOVDQU    32(CX), Y1
+	VPCMPGTW   32(DX), Y1, Y1
+	VPACKSSWB  Y1, Y0, Y0
+	VPERMQ     $0xd8, Y0, Y0
+	VPMOVMSKB  Y0, DI
+	VMOVDQU    64(CX), Y0
+	VPCMPGTW   64(DX), Y0, Y0
+	VMOVDQU    96(CX), Y1
+	VPCMPGTW   96(DX), Y1, Y1
+	VPACKSSWB  Y1, Y0, Y0
+	VPERMQ     $0xd8, Y0, Y0
+	VPMOVMSKB  Y0, R8
+	SHLQ       $0x20, R8
+	ORQ        R8, DI
+	XORQ       BX, DI
+	ANDQ       DI, (AX)
+	ADDQ       $0x00000008, AX
+	ADDQ       $0x00000080, CX
+	ADDQ       $0x00000080, DX
+	DECQ       SI
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func equal16AVX2(mask *uint64, x *byte, y *byte, blocks int, flip uint64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·equal16AVX2(SB), NOSPLIT, $0-40
 	MOVQ mask+0(FP), AX
 	MOVQ x+8(FP), CX
@@ -1592,34 +1604,38 @@ TEXT ·equal16AVX2(SB), NOSPLIT, $0-40
 	MOVQ blocks+24(FP), SI
 
 loop:
-	VMOVDQU   (CX), Y0
-	VPCMPEQW  (DX), Y0, Y0
-	VMOVDQU   32(CX), Y1
-	VPCMPEQW  32(DX), Y1, Y1
-	VPACKSSWB Y1, Y0, Y0
-	VPERMQ    $0xd8, Y0, Y0
-	VPMOVMSKB Y0, DI
-	VMOVDQU   64(CX), Y0
-	VPCMPEQW  64(DX), Y0, Y0
-	VMOVDQU   96(CX), Y1
-	VPCMPEQW  96(DX), Y1, Y1
-	VPACKSSWB Y1, Y0, Y0
-	VPERMQ    $0xd8, Y0, Y0
-	VPMOVMSKB Y0, R8
-	SHLQ      $0x20, R8
-	ORQ       R8, DI
-	XORQ      BX, DI
-	ANDQ      DI, (AX)
-	ADDQ      $0x00000008, AX
-	ADDQ      $0x00000080, CX
-	ADDQ      $0x00000080, DX
-	DECQ      SI
-	JNZ       loop
+	PREFETCHT1 16384(CX)
+	PREFETCHT1 16448(CX)
+	PREFETCHT1 16384(DX)
+	PREFETCHT1 16448(DX)
+	VMOVDQU    (CX), Y0
+	VPCMPEQW   (DX), Y0, Y0
+	VMOVDQU    32(CX), Y1
+	VPCMPEQW   32(DX), Y1, Y1
+	VPACKSSWB  Y1, Y0, Y0
+	VPERMQ     $0xd8, Y0, Y0
+	VPMOVMSKB  Y0, DI
+	VMOVDQU    64(CX), Y0
+	VPCMPEQW   64(DX), Y0, Y0
+	VMOVDQU    96(CX), Y1
+	VPCMPEQW   96(DX), Y1, Y1
+	VPACKSSWB  Y1, Y0, Y0
+	VPERMQ     $0xd8, Y0, Y0
+	VPMOVMSKB  Y0, R8
+	SHLQ       $0x20, R8
+	ORQ        R8, DI
+	XORQ       BX, DI
+	ANDQ       DI, (AX)
+	ADDQ       $0x00000008, AX
+	ADDQ       $0x00000080, CX
+	ADDQ       $0x00000080, DX
+	DECQ       SI
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func member16AVX2(mask *uint64, values *byte, blocks int, set *uint64, base int64, size int64)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·member16AVX2(SB), NOSPLIT, $0-48
 	MOVQ         mask+0(FP), AX
 	MOVQ         values+8(FP), CX
@@ -1643,6 +1659,8 @@ TEXT ·member16AVX2(SB), NOSPLIT, $0-48
 loop:
 	CMPQ         (AX), $0x00
 	JE           next
+	PREFETCHT1   16384(CX)
+	PREFETCHT1   16448(CX)
 	VPMOVSXWD    (CX), Y4
 	VPSUBD       Y0, Y4, Y4
 	VPMINUD      Y1, Y4, Y4
@@ -2249,7 +2267,7 @@ loop:
 	RET
 
 // func between32AVX2(mask *uint64, values *byte, blocks int, bias int64, limit int64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·between32AVX2(SB), NOSPLIT, $0-40
 	MOVQ         mask+0(FP), AX
 	MOVQ         values+8(FP), CX
@@ -2262,55 +2280,59 @@ TEXT ·between32AVX2(SB), NOSPLIT, $0-40
 	MOVQ         blocks+16(FP), DX
 
 loop:
-	VPADDD    (CX), Y0, Y2
-	VPCMPGTD  Y1, Y2, Y2
-	VMOVMSKPS Y2, BX
-	VPADDD    32(CX), Y0, Y2
-	VPCMPGTD  Y1, Y2, Y2
-	VMOVMSKPS Y2, SI
-	SHLQ      $0x08, SI
-	ORQ       SI, BX
-	VPADDD    64(CX), Y0, Y2
-	VPCMPGTD  Y1, Y2, Y2
-	VMOVMSKPS Y2, SI
-	SHLQ      $0x10, SI
-	ORQ       SI, BX
-	VPADDD    96(CX), Y0, Y2
-	VPCMPGTD  Y1, Y2, Y2
-	VMOVMSKPS Y2, SI
-	SHLQ      $0x18, SI
-	ORQ       SI, BX
-	VPADDD    128(CX), Y0, Y2
-	VPCMPGTD  Y1, Y2, Y2
-	VMOVMSKPS Y2, SI
-	SHLQ      $0x20, SI
-	ORQ       SI, BX
-	VPADDD    160(CX), Y0, Y2
-	VPCMPGTD  Y1, Y2, Y2
-	VMOVMSKPS Y2, SI
-	SHLQ      $0x28, SI
-	ORQ       SI, BX
-	VPADDD    192(CX), Y0, Y2
-	VPCMPGTD  Y1, Y2, Y2
-	VMOVMSKPS Y2, SI
-	SHLQ      $0x30, SI
-	ORQ       SI, BX
-	VPADDD    224(CX), Y0, Y2
-	VPCMPGTD  Y1, Y2, Y2
-	VMOVMSKPS Y2, SI
-	SHLQ      $0x38, SI
-	ORQ       SI, BX
-	NOTQ      BX
-	ANDQ      BX, (AX)
-	ADDQ      $0x00000008, AX
-	ADDQ      $0x00000100, CX
-	DECQ      DX
-	JNZ       loop
+	PREFETCHT1 16384(CX)
+	PREFETCHT1 16448(CX)
+	PREFETCHT1 16512(CX)
+	PREFETCHT1 16576(CX)
+	VPADDD     (CX), Y0, Y2
+	VPCMPGTD   Y1, Y2, Y2
+	VMOVMSKPS  Y2, BX
+	VPADDD     32(CX), Y0, Y2
+	VPCMPGTD   Y1, Y2, Y2
+	VMOVMSKPS  Y2, SI
+	SHLQ       $0x08, SI
+	ORQ        SI, BX
+	VPADDD     64(CX), Y0, Y2
+	VPCMPGTD   Y1, Y2, Y2
+	VMOVMSKPS  Y2, SI
+	SHLQ       $0x10, SI
+	ORQ        SI, BX
+	VPADDD     96(CX), Y0, Y2
+	VPCMPGTD   Y1, Y2, Y2
+	VMOVMSKPS  Y2, SI
+	SHLQ       $0x18, SI
+	ORQ        SI, BX
+	VPADDD     128(CX), Y0, Y2
+	VPCMPGTD   Y1, Y2, Y2
+	VMOVMSKPS  Y2, SI
+	SHLQ       $0x20, SI
+	ORQ        SI, BX
+	VPADDD     160(CX), Y0, Y2
+	VPCMPGTD   Y1, Y2, Y2
+	VMOVMSKPS  Y2, SI
+	SHLQ       $0x28, SI
+	ORQ        SI, BX
+	VPADDD     192(CX), Y0, Y2
+	VPCMPGTD   Y1, Y2, Y2
+	VMOVMSKPS  Y2, SI
+	SHLQ       $0x30, SI
+	ORQ        SI, BX
+	VPADDD     224(CX), Y0, Y2
+	VPCMPGTD   Y1, Y2, Y2
+	VMOVMSKPS  Y2, SI
+	SHLQ       $0x38, SI
+	ORQ        SI, BX
+	NOTQ       BX
+	ANDQ       BX, (AX)
+	ADDQ       $0x00000008, AX
+	ADDQ       $0x00000100, CX
+	DECQ       DX
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func greater32AVX2(mask *uint64, x *byte, y *byte, blocks int, flip uint64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·greater32AVX2(SB), NOSPLIT, $0-40
 	MOVQ mask+0(FP), AX
 	MOVQ x+8(FP), CX
@@ -2319,56 +2341,64 @@ TEXT ·greater32AVX2(SB), NOSPLIT, $0-40
 	MOVQ blocks+24(FP), SI
 
 loop:
-	VMOVDQU   (CX), Y0
-	VPCMPGTD  (DX), Y0, Y0
-	VMOVMSKPS Y0, DI
-	VMOVDQU   32(CX), Y0
-	VPCMPGTD  32(DX), Y0, Y0
-	VMOVMSKPS Y0, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	VMOVDQU   64(CX), Y0
-	VPCMPGTD  64(DX), Y0, Y0
-	VMOVMSKPS Y0, R8
-	SHLQ      $0x10, R8
-	ORQ       R8, DI
-	VMOVDQU   96(CX), Y0
-	VPCMPGTD  96(DX), Y0, Y0
-	VMOVMSKPS Y0, R8
-	SHLQ      $0x18, R8
-	ORQ       R8, DI
-	VMOVDQU   128(CX), Y0
-	VPCMPGTD  128(DX), Y0, Y0
-	VMOVMSKPS Y0, R8
-	SHLQ      $0x20, R8
-	ORQ       R8, DI
-	VMOVDQU   160(CX), Y0
-	VPCMPGTD  160(DX), Y0, Y0
-	VMOVMSKPS Y0, R8
-	SHLQ      $0x28, R8
-	ORQ       R8, DI
-	VMOVDQU   192(CX), Y0
-	VPCMPGTD  192(DX), Y0, Y0
-	VMOVMSKPS Y0, R8
-	SHLQ      $0x30, R8
-	ORQ       R8, DI
-	VMOVDQU   224(CX), Y0
-	VPCMPGTD  224(DX), Y0, Y0
-	VMOVMSKPS Y0, R8
-	SHLQ      $0x38, R8
-	ORQ       R8, DI
-	XORQ      BX, DI
-	ANDQ      DI, (AX)
-	ADDQ      $0x00000008, AX
-	ADDQ      $0x00000100, CX
-	ADDQ      $0x00000100, DX
-	DECQ      SI
-	JNZ       loop
+	PREFETCHT1 16384(CX)
+	PREFETCHT1 16448(CX)
+	PREFETCHT1 16512(CX)
+	PREFETCHT1 16576(CX)
+	PREFETCHT1 16384(DX)
+	PREFETCHT1 16448(DX)
+	PREFETCHT1 16512(DX)
+	PREFETCHT1 16576(DX)
+	VMOVDQU    (CX), Y0
+	VPCMPGTD   (DX), Y0, Y0
+	VMOVMSKPS  Y0, DI
+	VMOVDQU    32(CX), Y0
+	VPCMPGTD   32(DX), Y0, Y0
+	VMOVMSKPS  Y0, R8
+	SHLQ       $0x08, R8
+	ORQ        R8, DI
+	VMOVDQU    64(CX), Y0
+	VPCMPGTD   64(DX), Y0, Y0
+	VMOVMSKPS  Y0, R8
+	SHLQ       $0x10, R8
+	ORQ        R8, DI
+	VMOVDQU    96(CX), Y0
+	VPCMPGTD   96(DX), Y0, Y0
+	VMOVMSKPS  Y0, R8
+	SHLQ       $0x18, R8
+	ORQ        R8, DI
+	VMOVDQU    128(CX), Y0
+	VPCMPGTD   128(DX), Y0, Y0
+	VMOVMSKPS  Y0, R8
+	SHLQ       $0x20, R8
+	ORQ        R8, DI
+	VMOVDQU    160(CX), Y0
+	VPCMPGTD   160(DX), Y0, Y0
+	VMOVMSKPS  Y0, R8
+	SHLQ       $0x28, R8
+	ORQ        R8, DI
+	VMOVDQU    192(CX), Y0
+	VPCMPGTD   192(DX), Y0, Y0
+	VMOVMSKPS  Y0, R8
+	SHLQ       $0x30, R8
+	ORQ        R8, DI
+	VMOVDQU    224(CX), Y0
+	VPCMPGTD   224(DX), Y0, Y0
+	VMOVMSKPS  Y0, R8
+	SHLQ       $0x38, R8
+	ORQ        R8, DI
+	XORQ       BX, DI
+	ANDQ       DI, (AX)
+	ADDQ       $0x00000008, AX
+	ADDQ       $0x00000100, CX
+	ADDQ       $0x00000100, DX
+	DECQ       SI
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func equal32AVX2(mask *uint64, x *byte, y *byte, blocks int, flip uint64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·equal32AVX2(SB), NOSPLIT, $0-40
 	MOVQ mask+0(FP), AX
 	MOVQ x+8(FP), CX
@@ -2377,56 +2407,64 @@ TEXT ·equal32AVX2(SB), NOSPLIT, $0-40
 	MOVQ blocks+24(FP), SI
 
 loop:
-	VMOVDQU   (CX), Y0
-	VPCMPEQD  (DX), Y0, Y0
-	VMOVMSKPS Y0, DI
-	VMOVDQU   32(CX), Y0
-	VPCMPEQD  32(DX), Y0, Y0
-	VMOVMSKPS Y0, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	VMOVDQU   64(CX), Y0
-	VPCMPEQD  64(DX), Y0, Y0
-	VMOVMSKPS Y0, R8
-	SHLQ      $0x10, R8
-	ORQ       R8, DI
-	VMOVDQU   96(CX), Y0
-	VPCMPEQD  96(DX), Y0, Y0
-	VMOVMSKPS Y0, R8
-	SHLQ      $0x18, R8
-	ORQ       R8, DI
-	VMOVDQU   128(CX), Y0
-	VPCMPEQD  128(DX), Y0, Y0
-	VMOVMSKPS Y0, R8
-	SHLQ      $0x20, R8
-	ORQ       R8, DI
-	VMOVDQU   160(CX), Y0
-	VPCMPEQD  160(DX), Y0, Y0
-	VMOVMSKPS Y0, R8
-	SHLQ      $0x28, R8
-	ORQ       R8, DI
-	VMOVDQU   192(CX), Y0
-	VPCMPEQD  192(DX), Y0, Y0
-	VMOVMSKPS Y0, R8
-	SHLQ      $0x30, R8
-	ORQ       R8, DI
-	VMOVDQU   224(CX), Y0
-	VPCMPEQD  224(DX), Y0, Y0
-	VMOVMSKPS Y0, R8
-	SHLQ      $0x38, R8
-	ORQ       R8, DI
-	XORQ      BX, DI
-	ANDQ      DI, (AX)
-	ADDQ      $0x00000008, AX
-	ADDQ      $0x00000100, CX
-	ADDQ      $0x00000100, DX
-	DECQ      SI
-	JNZ       loop
+	PREFETCHT1 16384(CX)
+	PREFETCHT1 16448(CX)
+	PREFETCHT1 16512(CX)
+	PREFETCHT1 16576(CX)
+	PREFETCHT1 16384(DX)
+	PREFETCHT1 16448(DX)
+	PREFETCHT1 16512(DX)
+	PREFETCHT1 16576(DX)
+	VMOVDQU    (CX), Y0
+	VPCMPEQD   (DX), Y0, Y0
+	VMOVMSKPS  Y0, DI
+	VMOVDQU    32(CX), Y0
+	VPCMPEQD   32(DX), Y0, Y0
+	VMOVMSKPS  Y0, R8
+	SHLQ       $0x08, R8
+	ORQ        R8, DI
+	VMOVDQU    64(CX), Y0
+	VPCMPEQD   64(DX), Y0, Y0
+	VMOVMSKPS  Y0, R8
+	SHLQ       $0x10, R8
+	ORQ        R8, DI
+	VMOVDQU    96(CX), Y0
+	VPCMPEQD   96(DX), Y0, Y0
+	VMOVMSKPS  Y0, R8
+	SHLQ       $0x18, R8
+	ORQ        R8, DI
+	VMOVDQU    128(CX), Y0
+	VPCMPEQD   128(DX), Y0, Y0
+	VMOVMSKPS  Y0, R8
+	SHLQ       $0x20, R8
+	ORQ        R8, DI
+	VMOVDQU    160(CX), Y0
+	VPCMPEQD   160(DX), Y0, Y0
+	VMOVMSKPS  Y0, R8
+	SHLQ       $0x28, R8
+	ORQ        R8, DI
+	VMOVDQU    192(CX), Y0
+	VPCMPEQD   192(DX), Y0, Y0
+	VMOVMSKPS  Y0, R8
+	SHLQ       $0x30, R8
+	ORQ        R8, DI
+	VMOVDQU    224(CX), Y0
+	VPCMPEQD   224(DX), Y0, Y0
+	VMOVMSKPS  Y0, R8
+	SHLQ       $0x38, R8
+	ORQ        R8, DI
+	XORQ       BX, DI
+	ANDQ       DI, (AX)
+	ADDQ       $0x00000008, AX
+	ADDQ       $0x00000100, CX
+	ADDQ       $0x00000100, DX
+	DECQ       SI
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func member32AVX2(mask *uint64, values *byte, blocks int, set *uint64, base int64, size int64)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·member32AVX2(SB), NOSPLIT, $0-48
 	MOVQ         mask+0(FP), AX
 	MOVQ         values+8(FP), CX
@@ -2450,6 +2488,10 @@ TEXT ·member32AVX2(SB), NOSPLIT, $0-48
 loop:
 	CMPQ         (AX), $0x00
 	JE           next
+	PREFETCHT1   16384(CX)
+	PREFETCHT1   16448(CX)
+	PREFETCHT1   16512(CX)
+	PREFETCHT1   16576(CX)
 	VMOVDQU      (CX), Y4
 	VPSUBD       Y0, Y4, Y4
 	VPMINUD      Y1, Y4, Y4
@@ -3191,7 +3233,7 @@ loop:
 	RET
 
 // func between64AVX2(mask *uint64, values *byte, blocks int, bias int64, limit int64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·between64AVX2(SB), NOSPLIT, $0-40
 	MOVQ         mask+0(FP), AX
 	MOVQ         values+8(FP), CX
@@ -3204,95 +3246,103 @@ TEXT ·between64AVX2(SB), NOSPLIT, $0-40
 	MOVQ         blocks+16(FP), DX
 
 loop:
-	VPADDQ    (CX), Y0, Y2
-	VPCMPGTQ  Y1, Y2, Y2
-	VMOVMSKPD Y2, BX
-	VPADDQ    32(CX), Y0, Y2
-	VPCMPGTQ  Y1, Y2, Y2
-	VMOVMSKPD Y2, SI
-	SHLQ      $0x04, SI
-	ORQ       SI, BX
-	VPADDQ    64(CX), Y0, Y2
-	VPCMPGTQ  Y1, Y2, Y2
-	VMOVMSKPD Y2, SI
-	SHLQ      $0x08, SI
-	ORQ       SI, BX
-	VPADDQ    96(CX), Y0, Y2
-	VPCMPGTQ  Y1, Y2, Y2
-	VMOVMSKPD Y2, SI
-	SHLQ      $0x0c, SI
-	ORQ       SI, BX
-	VPADDQ    128(CX), Y0, Y2
-	VPCMPGTQ  Y1, Y2, Y2
-	VMOVMSKPD Y2, SI
-	SHLQ      $0x10, SI
-	ORQ       SI, BX
-	VPADDQ    160(CX), Y0, Y2
-	VPCMPGTQ  Y1, Y2, Y2
-	VMOVMSKPD Y2, SI
-	SHLQ      $0x14, SI
-	ORQ       SI, BX
-	VPADDQ    192(CX), Y0, Y2
-	VPCMPGTQ  Y1, Y2, Y2
-	VMOVMSKPD Y2, SI
-	SHLQ      $0x18, SI
-	ORQ       SI, BX
-	VPADDQ    224(CX), Y0, Y2
-	VPCMPGTQ  Y1, Y2, Y2
-	VMOVMSKPD Y2, SI
-	SHLQ      $0x1c, SI
-	ORQ       SI, BX
-	VPADDQ    256(CX), Y0, Y2
-	VPCMPGTQ  Y1, Y2, Y2
-	VMOVMSKPD Y2, SI
-	SHLQ      $0x20, SI
-	ORQ       SI, BX
-	VPADDQ    288(CX), Y0, Y2
-	VPCMPGTQ  Y1, Y2, Y2
-	VMOVMSKPD Y2, SI
-	SHLQ      $0x24, SI
-	ORQ       SI, BX
-	VPADDQ    320(CX), Y0, Y2
-	VPCMPGTQ  Y1, Y2, Y2
-	VMOVMSKPD Y2, SI
-	SHLQ      $0x28, SI
-	ORQ       SI, BX
-	VPADDQ    352(CX), Y0, Y2
-	VPCMPGTQ  Y1, Y2, Y2
-	VMOVMSKPD Y2, SI
-	SHLQ      $0x2c, SI
-	ORQ       SI, BX
-	VPADDQ    384(CX), Y0, Y2
-	VPCMPGTQ  Y1, Y2, Y2
-	VMOVMSKPD Y2, SI
-	SHLQ      $0x30, SI
-	ORQ       SI, BX
-	VPADDQ    416(CX), Y0, Y2
-	VPCMPGTQ  Y1, Y2, Y2
-	VMOVMSKPD Y2, SI
-	SHLQ      $0x34, SI
-	ORQ       SI, BX
-	VPADDQ    448(CX), Y0, Y2
-	VPCMPGTQ  Y1, Y2, Y2
-	VMOVMSKPD Y2, SI
-	SHLQ      $0x38, SI
-	ORQ       SI, BX
-	VPADDQ    480(CX), Y0, Y2
-	VPCMPGTQ  Y1, Y2, Y2
-	VMOVMSKPD Y2, SI
-	SHLQ      $0x3c, SI
-	ORQ       SI, BX
-	NOTQ      BX
-	ANDQ      BX, (AX)
-	ADDQ      $0x00000008, AX
-	ADDQ      $0x00000200, CX
-	DECQ      DX
-	JNZ       loop
+	PREFETCHT1 16384(CX)
+	PREFETCHT1 16448(CX)
+	PREFETCHT1 16512(CX)
+	PREFETCHT1 16576(CX)
+	PREFETCHT1 16640(CX)
+	PREFETCHT1 16704(CX)
+	PREFETCHT1 16768(CX)
+	PREFETCHT1 16832(CX)
+	VPADDQ     (CX), Y0, Y2
+	VPCMPGTQ   Y1, Y2, Y2
+	VMOVMSKPD  Y2, BX
+	VPADDQ     32(CX), Y0, Y2
+	VPCMPGTQ   Y1, Y2, Y2
+	VMOVMSKPD  Y2, SI
+	SHLQ       $0x04, SI
+	ORQ        SI, BX
+	VPADDQ     64(CX), Y0, Y2
+	VPCMPGTQ   Y1, Y2, Y2
+	VMOVMSKPD  Y2, SI
+	SHLQ       $0x08, SI
+	ORQ        SI, BX
+	VPADDQ     96(CX), Y0, Y2
+	VPCMPGTQ   Y1, Y2, Y2
+	VMOVMSKPD  Y2, SI
+	SHLQ       $0x0c, SI
+	ORQ        SI, BX
+	VPADDQ     128(CX), Y0, Y2
+	VPCMPGTQ   Y1, Y2, Y2
+	VMOVMSKPD  Y2, SI
+	SHLQ       $0x10, SI
+	ORQ        SI, BX
+	VPADDQ     160(CX), Y0, Y2
+	VPCMPGTQ   Y1, Y2, Y2
+	VMOVMSKPD  Y2, SI
+	SHLQ       $0x14, SI
+	ORQ        SI, BX
+	VPADDQ     192(CX), Y0, Y2
+	VPCMPGTQ   Y1, Y2, Y2
+	VMOVMSKPD  Y2, SI
+	SHLQ       $0x18, SI
+	ORQ        SI, BX
+	VPADDQ     224(CX), Y0, Y2
+	VPCMPGTQ   Y1, Y2, Y2
+	VMOVMSKPD  Y2, SI
+	SHLQ       $0x1c, SI
+	ORQ        SI, BX
+	VPADDQ     256(CX), Y0, Y2
+	VPCMPGTQ   Y1, Y2, Y2
+	VMOVMSKPD  Y2, SI
+	SHLQ       $0x20, SI
+	ORQ        SI, BX
+	VPADDQ     288(CX), Y0, Y2
+	VPCMPGTQ   Y1, Y2, Y2
+	VMOVMSKPD  Y2, SI
+	SHLQ       $0x24, SI
+	ORQ        SI, BX
+	VPADDQ     320(CX), Y0, Y2
+	VPCMPGTQ   Y1, Y2, Y2
+	VMOVMSKPD  Y2, SI
+	SHLQ       $0x28, SI
+	ORQ        SI, BX
+	VPADDQ     352(CX), Y0, Y2
+	VPCMPGTQ   Y1, Y2, Y2
+	VMOVMSKPD  Y2, SI
+	SHLQ       $0x2c, SI
+	ORQ        SI, BX
+	VPADDQ     384(CX), Y0, Y2
+	VPCMPGTQ   Y1, Y2, Y2
+	VMOVMSKPD  Y2, SI
+	SHLQ       $0x30, SI
+	ORQ        SI, BX
+	VPADDQ     416(CX), Y0, Y2
+	VPCMPGTQ   Y1, Y2, Y2
+	VMOVMSKPD  Y2, SI
+	SHLQ       $0x34, SI
+	ORQ        SI, BX
+	VPADDQ     448(CX), Y0, Y2
+	VPCMPGTQ   Y1, Y2, Y2
+	VMOVMSKPD  Y2, SI
+	SHLQ       $0x38, SI
+	ORQ        SI, BX
+	VPADDQ     480(CX), Y0, Y2
+	VPCMPGTQ   Y1, Y2, Y2
+	VMOVMSKPD  Y2, SI
+	SHLQ       $0x3c, SI
+	ORQ        SI, BX
+	NOTQ       BX
+	ANDQ       BX, (AX)
+	ADDQ       $0x00000008, AX
+	ADDQ       $0x00000200, CX
+	DECQ       DX
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func greater64AVX2(mask *uint64, x *byte, y *byte, blocks int, flip uint64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·greater64AVX2(SB), NOSPLIT, $0-40
 	MOVQ mask+0(FP), AX
 	MOVQ x+8(FP), CX
@@ -3301,96 +3351,112 @@ TEXT ·greater64AVX2(SB), NOSPLIT, $0-40
 	MOVQ blocks+24(FP), SI
 
 loop:
-	VMOVDQU   (CX), Y0
-	VPCMPGTQ  (DX), Y0, Y0
-	VMOVMSKPD Y0, DI
-	VMOVDQU   32(CX), Y0
-	VPCMPGTQ  32(DX), Y0, Y0
-	VMOVMSKPD Y0, R8
-	SHLQ      $0x04, R8
-	ORQ       R8, DI
-	VMOVDQU   64(CX), Y0
-	VPCMPGTQ  64(DX), Y0, Y0
-	VMOVMSKPD Y0, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	VMOVDQU   96(CX), Y0
-	VPCMPGTQ  96(DX), Y0, Y0
-	VMOVMSKPD Y0, R8
-	SHLQ      $0x0c, R8
-	ORQ       R8, DI
-	VMOVDQU   128(CX), Y0
-	VPCMPGTQ  128(DX), Y0, Y0
-	VMOVMSKPD Y0, R8
-	SHLQ      $0x10, R8
-	ORQ       R8, DI
-	VMOVDQU   160(CX), Y0
-	VPCMPGTQ  160(DX), Y0, Y0
-	VMOVMSKPD Y0, R8
-	SHLQ      $0x14, R8
-	ORQ       R8, DI
-	VMOVDQU   192(CX), Y0
-	VPCMPGTQ  192(DX), Y0, Y0
-	VMOVMSKPD Y0, R8
-	SHLQ      $0x18, R8
-	ORQ       R8, DI
-	VMOVDQU   224(CX), Y0
-	VPCMPGTQ  224(DX), Y0, Y0
-	VMOVMSKPD Y0, R8
-	SHLQ      $0x1c, R8
-	ORQ       R8, DI
-	VMOVDQU   256(CX), Y0
-	VPCMPGTQ  256(DX), Y0, Y0
-	VMOVMSKPD Y0, R8
-	SHLQ      $0x20, R8
-	ORQ       R8, DI
-	VMOVDQU   288(CX), Y0
-	VPCMPGTQ  288(DX), Y0, Y0
-	VMOVMSKPD Y0, R8
-	SHLQ      $0x24, R8
-	ORQ       R8, DI
-	VMOVDQU   320(CX), Y0
-	VPCMPGTQ  320(DX), Y0, Y0
-	VMOVMSKPD Y0, R8
-	SHLQ      $0x28, R8
-	ORQ       R8, DI
-	VMOVDQU   352(CX), Y0
-	VPCMPGTQ  352(DX), Y0, Y0
-	VMOVMSKPD Y0, R8
-	SHLQ      $0x2c, R8
-	ORQ       R8, DI
-	VMOVDQU   384(CX), Y0
-	VPCMPGTQ  384(DX), Y0, Y0
-	VMOVMSKPD Y0, R8
-	SHLQ      $0x30, R8
-	ORQ       R8, DI
-	VMOVDQU   416(CX), Y0
-	VPCMPGTQ  416(DX), Y0, Y0
-	VMOVMSKPD Y0, R8
-	SHLQ      $0x34, R8
-	ORQ       R8, DI
-	VMOVDQU   448(CX), Y0
-	VPCMPGTQ  448(DX), Y0, Y0
-	VMOVMSKPD Y0, R8
-	SHLQ      $0x38, R8
-	ORQ       R8, DI
-	VMOVDQU   480(CX), Y0
-	VPCMPGTQ  480(DX), Y0, Y0
-	VMOVMSKPD Y0, R8
-	SHLQ      $0x3c, R8
-	ORQ       R8, DI
-	XORQ      BX, DI
-	ANDQ      DI, (AX)
-	ADDQ      $0x00000008, AX
-	ADDQ      $0x00000200, CX
-	ADDQ      $0x00000200, DX
-	DECQ      SI
-	JNZ       loop
+	PREFETCHT1 16384(CX)
+	PREFETCHT1 16448(CX)
+	PREFETCHT1 16512(CX)
+	PREFETCHT1 16576(CX)
+	PREFETCHT1 16640(CX)
+	PREFETCHT1 16704(CX)
+	PREFETCHT1 16768(CX)
+	PREFETCHT1 16832(CX)
+	PREFETCHT1 16384(DX)
+	PREFETCHT1 16448(DX)
+	PREFETCHT1 16512(DX)
+	PREFETCHT1 16576(DX)
+	PREFETCHT1 16640(DX)
+	PREFETCHT1 16704(DX)
+	PREFETCHT1 16768(DX)
+	PREFETCHT1 16832(DX)
+	VMOVDQU    (CX), Y0
+	VPCMPGTQ   (DX), Y0, Y0
+	VMOVMSKPD  Y0, DI
+	VMOVDQU    32(CX), Y0
+	VPCMPGTQ   32(DX), Y0, Y0
+	VMOVMSKPD  Y0, R8
+	SHLQ       $0x04, R8
+	ORQ        R8, DI
+	VMOVDQU    64(CX), Y0
+	VPCMPGTQ   64(DX), Y0, Y0
+	VMOVMSKPD  Y0, R8
+	SHLQ       $0x08, R8
+	ORQ        R8, DI
+	VMOVDQU    96(CX), Y0
+	VPCMPGTQ   96(DX), Y0, Y0
+	VMOVMSKPD  Y0, R8
+	SHLQ       $0x0c, R8
+	ORQ        R8, DI
+	VMOVDQU    128(CX), Y0
+	VPCMPGTQ   128(DX), Y0, Y0
+	VMOVMSKPD  Y0, R8
+	SHLQ       $0x10, R8
+	ORQ        R8, DI
+	VMOVDQU    160(CX), Y0
+	VPCMPGTQ   160(DX), Y0, Y0
+	VMOVMSKPD  Y0, R8
+	SHLQ       $0x14, R8
+	ORQ        R8, DI
+	VMOVDQU    192(CX), Y0
+	VPCMPGTQ   192(DX), Y0, Y0
+	VMOVMSKPD  Y0, R8
+	SHLQ       $0x18, R8
+	ORQ        R8, DI
+	VMOVDQU    224(CX), Y0
+	VPCMPGTQ   224(DX), Y0, Y0
+	VMOVMSKPD  Y0, R8
+	SHLQ       $0x1c, R8
+	ORQ        R8, DI
+	VMOVDQU    256(CX), Y0
+	VPCMPGTQ   256(DX), Y0, Y0
+	VMOVMSKPD  Y0, R8
+	SHLQ       $0x20, R8
+	ORQ        R8, DI
+	VMOVDQU    288(CX), Y0
+	VPCMPGTQ   288(DX), Y0, Y0
+	VMOVMSKPD  Y0, R8
+	SHLQ       $0x24, R8
+	ORQ        R8, DI
+	VMOVDQU    320(CX), Y0
+	VPCMPGTQ   320(DX), Y0, Y0
+	VMOVMSKPD  Y0, R8
+	SHLQ       $0x28, R8
+	ORQ        R8, DI
+	VMOVDQU    352(CX), Y0
+	VPCMPGTQ   352(DX), Y0, Y0
+	VMOVMSKPD  Y0, R8
+	SHLQ       $0x2c, R8
+	ORQ        R8, DI
+	VMOVDQU    384(CX), Y0
+	VPCMPGTQ   384(DX), Y0, Y0
+	VMOVMSKPD  Y0, R8
+	SHLQ       $0x30, R8
+	ORQ        R8, DI
+	VMOVDQU    416(CX), Y0
+	VPCMPGTQ   416(DX), Y0, Y0
+	VMOVMSKPD  Y0, R8
+	SHLQ       $0x34, R8
+	ORQ        R8, DI
+	VMOVDQU    448(CX), Y0
+	VPCMPGTQ   448(DX), Y0, Y0
+	VMOVMSKPD  Y0, R8
+	SHLQ       $0x38, R8
+	ORQ        R8, DI
+	VMOVDQU    480(CX), Y0
+	VPCMPGTQ   480(DX), Y0, Y0
+	VMOVMSKPD  Y0, R8
+	SHLQ       $0x3c, R8
+	ORQ        R8, DI
+	XORQ       BX, DI
+	ANDQ       DI, (AX)
+	ADDQ       $0x00000008, AX
+	ADDQ       $0x00000200, CX
+	ADDQ       $0x00000200, DX
+	DECQ       SI
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func equal64AVX2(mask *uint64, x *byte, y *byte, blocks int, flip uint64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·equal64AVX2(SB), NOSPLIT, $0-40
 	MOVQ mask+0(FP), AX
 	MOVQ x+8(FP), CX
@@ -3399,96 +3465,112 @@ TEXT ·equal64AVX2(SB), NOSPLIT, $0-40
 	MOVQ blocks+24(FP), SI
 
 loop:
-	VMOVDQU   (CX), Y0
-	VPCMPEQQ  (DX), Y0, Y0
-	VMOVMSKPD Y0, DI
-	VMOVDQU   32(CX), Y0
-	VPCMPEQQ  32(DX), Y0, Y0
-	VMOVMSKPD Y0, R8
-	SHLQ      $0x04, R8
-	ORQ       R8, DI
-	VMOVDQU   64(CX), Y0
-	VPCMPEQQ  64(DX), Y0, Y0
-	VMOVMSKPD Y0, R8
-	SHLQ      $0x08, R8
-	ORQ       R8, DI
-	VMOVDQU   96(CX), Y0
-	VPCMPEQQ  96(DX), Y0, Y0
-	VMOVMSKPD Y0, R8
-	SHLQ      $0x0c, R8
-	ORQ       R8, DI
-	VMOVDQU   128(CX), Y0
-	VPCMPEQQ  128(DX), Y0, Y0
-	VMOVMSKPD Y0, R8
-	SHLQ      $0x10, R8
-	ORQ       R8, DI
-	VMOVDQU   160(CX), Y0
-	VPCMPEQQ  160(DX), Y0, Y0
-	VMOVMSKPD Y0, R8
-	SHLQ      $0x14, R8
-	ORQ       R8, DI
-	VMOVDQU   192(CX), Y0
-	VPCMPEQQ  192(DX), Y0, Y0
-	VMOVMSKPD Y0, R8
-	SHLQ      $0x18, R8
-	ORQ       R8, DI
-	VMOVDQU   224(CX), Y0
-	VPCMPEQQ  224(DX), Y0, Y0
-	VMOVMSKPD Y0, R8
-	SHLQ      $0x1c, R8
-	ORQ       R8, DI
-	VMOVDQU   256(CX), Y0
-	VPCMPEQQ  256(DX), Y0, Y0
-	VMOVMSKPD Y0, R8
-	SHLQ      $0x20, R8
-	ORQ       R8, DI
-	VMOVDQU   288(CX), Y0
-	VPCMPEQQ  288(DX), Y0, Y0
-	VMOVMSKPD Y0, R8
-	SHLQ      $0x24, R8
-	ORQ       R8, DI
-	VMOVDQU   320(CX), Y0
-	VPCMPEQQ  320(DX), Y0, Y0
-	VMOVMSKPD Y0, R8
-	SHLQ      $0x28, R8
-	ORQ       R8, DI
-	VMOVDQU   352(CX), Y0
-	VPCMPEQQ  352(DX), Y0, Y0
-	VMOVMSKPD Y0, R8
-	SHLQ      $0x2c, R8
-	ORQ       R8, DI
-	VMOVDQU   384(CX), Y0
-	VPCMPEQQ  384(DX), Y0, Y0
-	VMOVMSKPD Y0, R8
-	SHLQ      $0x30, R8
-	ORQ       R8, DI
-	VMOVDQU   416(CX), Y0
-	VPCMPEQQ  416(DX), Y0, Y0
-	VMOVMSKPD Y0, R8
-	SHLQ      $0x34, R8
-	ORQ       R8, DI
-	VMOVDQU   448(CX), Y0
-	VPCMPEQQ  448(DX), Y0, Y0
-	VMOVMSKPD Y0, R8
-	SHLQ      $0x38, R8
-	ORQ       R8, DI
-	VMOVDQU   480(CX), Y0
-	VPCMPEQQ  480(DX), Y0, Y0
-	VMOVMSKPD Y0, R8
-	SHLQ      $0x3c, R8
-	ORQ       R8, DI
-	XORQ      BX, DI
-	ANDQ      DI, (AX)
-	ADDQ      $0x00000008, AX
-	ADDQ      $0x00000200, CX
-	ADDQ      $0x00000200, DX
-	DECQ      SI
-	JNZ       loop
+	PREFETCHT1 16384(CX)
+	PREFETCHT1 16448(CX)
+	PREFETCHT1 16512(CX)
+	PREFETCHT1 16576(CX)
+	PREFETCHT1 16640(CX)
+	PREFETCHT1 16704(CX)
+	PREFETCHT1 16768(CX)
+	PREFETCHT1 16832(CX)
+	PREFETCHT1 16384(DX)
+	PREFETCHT1 16448(DX)
+	PREFETCHT1 16512(DX)
+	PREFETCHT1 16576(DX)
+	PREFETCHT1 16640(DX)
+	PREFETCHT1 16704(DX)
+	PREFETCHT1 16768(DX)
+	PREFETCHT1 16832(DX)
+	VMOVDQU    (CX), Y0
+	VPCMPEQQ   (DX), Y0, Y0
+	VMOVMSKPD  Y0, DI
+	VMOVDQU    32(CX), Y0
+	VPCMPEQQ   32(DX), Y0, Y0
+	VMOVMSKPD  Y0, R8
+	SHLQ       $0x04, R8
+	ORQ        R8, DI
+	VMOVDQU    64(CX), Y0
+	VPCMPEQQ   64(DX), Y0, Y0
+	VMOVMSKPD  Y0, R8
+	SHLQ       $0x08, R8
+	ORQ        R8, DI
+	VMOVDQU    96(CX), Y0
+	VPCMPEQQ   96(DX), Y0, Y0
+	VMOVMSKPD  Y0, R8
+	SHLQ       $0x0c, R8
+	ORQ        R8, DI
+	VMOVDQU    128(CX), Y0
+	VPCMPEQQ   128(DX), Y0, Y0
+	VMOVMSKPD  Y0, R8
+	SHLQ       $0x10, R8
+	ORQ        R8, DI
+	VMOVDQU    160(CX), Y0
+	VPCMPEQQ   160(DX), Y0, Y0
+	VMOVMSKPD  Y0, R8
+	SHLQ       $0x14, R8
+	ORQ        R8, DI
+	VMOVDQU    192(CX), Y0
+	VPCMPEQQ   192(DX), Y0, Y0
+	VMOVMSKPD  Y0, R8
+	SHLQ       $0x18, R8
+	ORQ        R8, DI
+	VMOVDQU    224(CX), Y0
+	VPCMPEQQ   224(DX), Y0, Y0
+	VMOVMSKPD  Y0, R8
+	SHLQ       $0x1c, R8
+	ORQ        R8, DI
+	VMOVDQU    256(CX), Y0
+	VPCMPEQQ   256(DX), Y0, Y0
+	VMOVMSKPD  Y0, R8
+	SHLQ       $0x20, R8
+	ORQ        R8, DI
+	VMOVDQU    288(CX), Y0
+	VPCMPEQQ   288(DX), Y0, Y0
+	VMOVMSKPD  Y0, R8
+	SHLQ       $0x24, R8
+	ORQ        R8, DI
+	VMOVDQU    320(CX), Y0
+	VPCMPEQQ   320(DX), Y0, Y0
+	VMOVMSKPD  Y0, R8
+	SHLQ       $0x28, R8
+	ORQ        R8, DI
+	VMOVDQU    352(CX), Y0
+	VPCMPEQQ   352(DX), Y0, Y0
+	VMOVMSKPD  Y0, R8
+	SHLQ       $0x2c, R8
+	ORQ        R8, DI
+	VMOVDQU    384(CX), Y0
+	VPCMPEQQ   384(DX), Y0, Y0
+	VMOVMSKPD  Y0, R8
+	SHLQ       $0x30, R8
+	ORQ        R8, DI
+	VMOVDQU    416(CX), Y0
+	VPCMPEQQ   416(DX), Y0, Y0
+	VMOVMSKPD  Y0, R8
+	SHLQ       $0x34, R8
+	ORQ        R8, DI
+	VMOVDQU    448(CX), Y0
+	VPCMPEQQ   448(DX), Y0, Y0
+	VMOVMSKPD  Y0, R8
+	SHLQ       $0x38, R8
+	ORQ        R8, DI
+	VMOVDQU    480(CX), Y0
+	VPCMPEQQ   480(DX), Y0, Y0
+	VMOVMSKPD  Y0, R8
+	SHLQ       $0x3c, R8
+	ORQ        R8, DI
+	XORQ       BX, DI
+	ANDQ       DI, (AX)
+	ADDQ       $0x00000008, AX
+	ADDQ       $0x00000200, CX
+	ADDQ       $0x00000200, DX
+	DECQ       SI
+	JNZ        loop
 	VZEROUPPER
 	RET
 
 // func member64AVX2(mask *uint64, values *byte, blocks int, set *uint64, base int64, size int64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·member64AVX2(SB), NOSPLIT, $0-48
 	MOVQ         mask+0(FP), AX
 	MOVQ         values+8(FP), CX
@@ -3507,6 +3589,14 @@ TEXT ·member64AVX2(SB), NOSPLIT, $0-48
 loop:
 	CMPQ       (AX), $0x00
 	JE         next
+	PREFETCHT1 16384(CX)
+	PREFETCHT1 16448(CX)
+	PREFETCHT1 16512(CX)
+	PREFETCHT1 16576(CX)
+	PREFETCHT1 16640(CX)
+	PREFETCHT1 16704(CX)
+	PREFETCHT1 16768(CX)
+	PREFETCHT1 16832(CX)
 	VMOVDQU    (CX), Y3
 	VPSUBQ     Y0, Y3, Y3
 	VPCMPGTQ   Y3, Y1, Y5

@@ -21,6 +21,7 @@ func member(w width) {
 	eachBlock(func() {
 		CMPQ(at(mask, 0), U8(0))
 		JE(LabelRef("next"))
+		w.fetchAhead(values)
 		ANDQ(test(), at(mask, 0))
 	}, stride{mask, 8}, w.stride(values))
 	finish()

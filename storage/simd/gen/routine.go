@@ -70,6 +70,17 @@ func eachBlock(body func(), strides ...stride) {
 	JNZ(LabelRef("loop"))
 }
 
+// fetchAhead asks for the blocks that lie some pages on. The processor's own prefetching
+// stops at the end of a page, and a cached column goes on into its next zone.
+func (w width) fetchAhead(columns ...reg.Register) {
+	const distance, line = 16 << 10, 64
+	for _, column := range columns {
+		for offset := 0; offset < block*w.bytes; offset += line {
+			PREFETCHT1(at(column, distance+offset))
+		}
+	}
+}
+
 func finish() {
 	VZEROUPPER()
 	RET()
