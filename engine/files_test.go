@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -129,4 +130,21 @@ func TestWorkersShareALargeRowGroup(t *testing.T) {
 	expect(t, s, "select tasks, source_rows from ember.stages where source_rows > 0 order by job_id desc limit 1", "3 200001")
 	expect(t, s, "select count(distinct id), min(id), max(id) from t", "200001 0 200000")
 	expect(t, s, "select id from t offset 150000 limit 1", "150000")
+}
+
+// Statements this long have the PATHs listed while they are parsed.
+func TestLongStatementsSeeTheFilesAsTheyAreOnArrival(t *testing.T) {
+	dir, padding := t.TempDir(), strings.Repeat(" ", shortText)
+	s := connect(t, open(t, Config{Paths: []string{dir}, Threads: 2}), Login{})
+	for round := range 50 {
+		value := strconv.Itoa(round * round * round)
+		if err := os.WriteFile(filepath.Join(dir, "t"+value+".csv"), []byte("n\n"+value+"\n"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		expect(t, s, "select n from t"+value+padding[:round%2*shortText], value)
+		expect(t, s, []string{"select from from", "select 1 / 0"}[round/2%2]+padding, []string{"42601", "22012"}[round/2%2])
+		if round%3 == 0 {
+			expect(t, s, "select n from t0"+padding, "0")
+		}
+	}
 }

@@ -134,5 +134,8 @@ func (s *Scanner) Scan(in source.Chunk, emit func(*vector.Batch) error) error {
 	if err != nil {
 		return err
 	}
+	if len(out.Columns) == 0 { // there is nothing to keep in the CPU's cache
+		return emit(out)
+	}
 	return out.Split(emit)
 }

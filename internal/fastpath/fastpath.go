@@ -35,6 +35,7 @@ var (
 	Pruning   = define("pruning by statistics")
 	Cutoff    = define("top-N cutoff")
 	BestFirst = define("top-N from the best end")
+	Scouting  = define("top-N cutoff from the keys alone")
 	Leaders   = define("window leaders")
 
 	PerEntry        = define("work per dictionary entry")
@@ -48,6 +49,7 @@ var (
 	ExactReciprocal = define("numeric division by a reciprocal")
 
 	UniqueColumns    = define("proven unique columns")
+	KnownExtremes    = define("extremes from statistics")
 	EarlyAggregation = define("aggregation below joins")
 	CountedModes     = define("modes from counts")
 	BuildOperands    = define("operands computed before a join")

@@ -63,7 +63,7 @@ func (o *optimizer) passes() []rewrite.Rule {
 		// Normal form.
 		share.InlineSingle,
 		o.removeRenames,
-		o.everyNode(o.simplify, o.settleLimit, aggregates.KeepOrder, aggregates.ExpandGroupingSets),
+		o.everyNode(o.inlineConstants, o.simplify, o.settleLimit, aggregates.KeepOrder, aggregates.KnownExtremes, aggregates.ExpandGroupingSets),
 		o.unnest,
 		o.everyNode(aggregates.SeparateDistinct),
 		o.pushFilters,

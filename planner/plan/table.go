@@ -23,7 +23,27 @@ type Table interface {
 	// Unique reports whether it is certain that no two values of a column are
 	// equal, NULLs aside. It may read the whole column the first time.
 	Unique(ctx context.Context, column int) (bool, error)
+	// Extreme returns a column's least or greatest value, or NULL if finding it would
+	// take a scan. It may read one split the first time.
+	Extreme(ctx context.Context, column int, end End) (types.Value, error)
 	// Sample returns the given columns of a few thousand rows spread over the
 	// table. Every call samples the same rows.
 	Sample(ctx context.Context, columns []int) (*vector.Batch, error)
+}
+
+// End is one end of a column's values.
+type End uint8
+
+// The ends.
+const (
+	Least End = iota
+	Greatest
+)
+
+// Of returns the bound at that end.
+func (e End) Of(s source.Stats) types.Value {
+	if e == Least {
+		return s.Min
+	}
+	return s.Max
 }

@@ -27,6 +27,8 @@ type column struct {
 	mu      sync.Mutex
 	profile *profile
 	unique  *bool
+	// extremes, by plan.End, are nil until they have been looked for.
+	extremes [2]*types.Value
 }
 
 // New returns the table of a snapshot. It reads nothing.

@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/embersql/ember/internal/indexes"
 	"github.com/embersql/ember/rdd/internal/element"
 	"github.com/embersql/ember/rdd/lineage"
 	"github.com/embersql/ember/storage/block"
@@ -78,6 +79,28 @@ func TestRuns(t *testing.T) {
 	d := numbered(lineage.NewContext(lineage.Config{}), 5)
 	expectRows(t, d.Interleave(lineage.Op{}, 2), 0, 2, 4, 1, 3)
 	expectRows(t, lineage.Union(lineage.Op{}, d.Gather(lineage.Op{}), numbered(d.Context(), 0), d.Coalesce(lineage.Op{}, 2)), 0, 1, 2, 3, 4, 0, 1, 2, 3, 4)
+}
+
+func TestDealtRunsShareOutEveryPartitionAndRepeat(t *testing.T) {
+	dealt := numbered(lineage.NewContext(lineage.Config{Workers: 3}), 200).Deal(lineage.Op{}, 3)
+	first, err := rows(t.Context(), dealt)
+	if err != nil || !slices.Equal(slices.Sorted(slices.Values(first)), indexes.UpTo(200)) {
+		t.Fatal(first, err)
+	}
+	expectRows(t, dealt, first...)
+}
+
+func TestGatherAllStreamsWhatDoesNotFit(t *testing.T) {
+	const partitions, each = 4, 64 << 10
+	c := lineage.NewContext(lineage.Config{Budget: memory.NewBudget(1 << 20)})
+	expectRows(t, numbered(c, partitions).GatherAll(lineage.Op{}), 0, 1, 2, 3)
+	large := source(c, partitions, func(t *lineage.Task, emit emit) error {
+		return emit(indexes.Between(t.Partition*each, (t.Partition+1)*each))
+	})
+	if got, err := rows(t.Context(), large.GatherAll(lineage.Op{})); err != nil || !slices.Equal(got, indexes.UpTo(partitions*each)) {
+		t.Errorf("%d rows, %v", len(got), err)
+	}
+	expectIdle(t, c)
 }
 
 func TestSmallShufflesMergeAlikeAndEndWithTheirJob(t *testing.T) {
