@@ -111,5 +111,16 @@ func (op Op) Mirror() Op {
 	}
 }
 
+var opposites = map[Op]Op{
+	Equal: NotEqual, NotEqual: Equal,
+	Less: GreaterEqual, GreaterEqual: Less,
+	Greater: LessEqual, LessEqual: Greater,
+	And: Or, Or: And,
+}
+
+// Opposite returns the comparison that is true where op is false, or the connective
+// that is so for negated terms.
+func (op Op) Opposite() Op { return opposites[op] }
+
 // IsEquality reports whether op is = or IS NOT DISTINCT FROM.
 func (op Op) IsEquality() bool { return op == Equal || op == NotDistinct }

@@ -32,6 +32,15 @@ func (p *Plan) mayMatch(stats func(column int) source.Stats, filters []*keys.Fil
 	return !slices.ContainsFunc(p.free, pruner.excludes) && !slices.ContainsFunc(p.fixed, pruner.excludes)
 }
 
+// Assume spares the chunks that follow the terms that their split's statistics prove
+// for every row, as they do inside a range of times. Those columns may then go unread.
+func (s *Scanner) Assume(stats func(column int) source.Stats) {
+	pruner := pruner{s.plan.layout, stats}
+	for i, term := range s.plan.free {
+		s.proven[i] = pruner.includes(term) && fastpath.Pruning.On()
+	}
+}
+
 type pruner struct {
 	layout []expr.ColumnID
 	stats  func(column int) source.Stats
@@ -51,6 +60,23 @@ func (p pruner) excludes(e *expr.Expr) bool {
 		return !slices.ContainsFunc(e.Args[1:], func(c *expr.Expr) bool { return !outside(s, expr.Equal, c) })
 	case e.Op.IsOrdering():
 		return outside(p.statsOf(e.Args[0]), e.Op, e.Args[1]) || outside(p.statsOf(e.Args[1]), e.Op.Mirror(), e.Args[0])
+	default:
+		return false
+	}
+}
+
+// includes reports whether a condition is certain to be true for every row.
+func (p pruner) includes(e *expr.Expr) bool {
+	switch {
+	case e.Op == expr.And:
+		return !slices.ContainsFunc(e.Args, func(arg *expr.Expr) bool { return !p.includes(arg) })
+	case e.Op == expr.Or:
+		return slices.ContainsFunc(e.Args, p.includes)
+	case e.Op == expr.Not && e.Args[0].Op == expr.IsNull:
+		return p.excludes(e.Args[0])
+	case e.Op.IsOrdering():
+		s := p.statsOf(e.Args[0])
+		return s.NoNulls && outside(s, e.Op.Opposite(), e.Args[1])
 	default:
 		return false
 	}

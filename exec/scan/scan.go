@@ -57,6 +57,7 @@ type Scanner struct {
 	env         function.Env // the present task's
 	cutoff      test
 	free, fixed []test
+	proven      []bool // for each of the plan's free terms
 	arena       vector.Arena
 }
 
@@ -65,21 +66,32 @@ type Scanner struct {
 func (p *Plan) Open(env *function.Env, filters []*keys.Filter) *Scanner {
 	s, ok := p.idle.Get().(*Scanner)
 	if !ok {
-		s = &Scanner{plan: p}
-		s.cutoff, s.free, s.fixed = p.Cutoff.test(&s.env, p.layout), s.compile(p.free), s.compile(p.fixed)
+		s = p.newScanner()
 	}
 	s.env = *env
+	clear(s.proven)
 	for i, filter := range filters {
 		s.free = append(s.free, joinTest(p.joined[i], filter))
 	}
 	return s
 }
 
-func (s *Scanner) compile(terms []*expr.Expr) (tests []test) {
-	for _, term := range terms {
-		tests = append(tests, eval.NewFilter(&s.env, term, s.plan.layout).Narrow)
+func (p *Plan) newScanner() *Scanner {
+	s := &Scanner{plan: p, proven: make([]bool, len(p.free))}
+	s.cutoff = p.Cutoff.test(&s.env, p.layout)
+	for i, term := range p.free {
+		filter := eval.NewFilter(&s.env, term, p.layout)
+		s.free = append(s.free, func(a *vector.Arena, in source.Chunk, mask vector.Bitmap) error {
+			if s.proven[i] {
+				return nil
+			}
+			return filter.Narrow(a, in, mask)
+		})
 	}
-	return tests
+	for _, term := range p.fixed {
+		s.fixed = append(s.fixed, eval.NewFilter(&s.env, term, p.layout).Narrow)
+	}
+	return s
 }
 
 func joinTest(column int, filter *keys.Filter) test {

@@ -37,7 +37,7 @@ func (l *lowerer) filter(in relation, terms []*expr.Expr, d demand) relation {
 		if err != nil {
 			return err
 		}
-		sift := s.open(t, filters, emit)
+		_, sift := s.open(t, filters, emit)
 		return batches(func(b *vector.Batch) error { return sift(source.Decoded{Batch: b}) })
 	}), s.output}
 }
@@ -86,10 +86,11 @@ func (s *sieve) describe() (text string) {
 	return text
 }
 
-func (s *sieve) open(t *lineage.Task, filters []*keys.Filter, emit emit) func(source.Chunk) error {
+// open returns a scanner for the length of a task, and the function that gives it a chunk.
+func (s *sieve) open(t *lineage.Task, filters []*keys.Filter, emit emit) (*scan.Scanner, func(source.Chunk) error) {
 	scanner := s.plan.Open(s.env(t), filters)
 	t.Defer(scanner.Close)
-	return func(chunk source.Chunk) error {
+	return scanner, func(chunk source.Chunk) error {
 		if err := scanner.Scan(chunk, emit); err != nil {
 			return err
 		}

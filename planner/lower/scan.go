@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/embersql/ember/exec/expr"
-	"github.com/embersql/ember/exec/keys"
 	"github.com/embersql/ember/planner/plan"
 	"github.com/embersql/ember/planner/table"
 	"github.com/embersql/ember/rdd/lineage"
@@ -52,9 +51,9 @@ type tableScan struct {
 	computed bool
 }
 
-// mayMatch reports whether a split's statistics leave a chance that a row passes.
-func (s *tableScan) mayMatch(split int, filters []*keys.Filter) bool {
-	return s.plan.MayMatch(func(column int) source.Stats { return s.splits[split].Stats(s.ordinals[column]) }, filters)
+// statsOf returns a split's statistics, by position in the scan's layout.
+func (s *tableScan) statsOf(split int) func(column int) source.Stats {
+	return func(column int) source.Stats { return s.splits[split].Stats(s.ordinals[column]) }
 }
 
 // rowsOfSplit is a task's share of a split: its rows [from, to).
@@ -93,10 +92,12 @@ func (s *tableScan) ofFiles(files *table.Files, op lineage.Op) *Dataset {
 // fromFile takes the chunks that start in a share.
 func (s *tableScan) fromFile(t *lineage.Task, split int, share rowsOfSplit, emit emit) error {
 	filters, err := resolve(t, s.filters)
-	if err != nil || !s.mayMatch(split, filters) {
+	if err != nil || !s.plan.MayMatch(s.statsOf(split), filters) {
 		return err
 	}
-	sift, next := s.open(t, filters, emit), int64(0)
+	scanner, sift := s.open(t, filters, emit)
+	scanner.Assume(s.statsOf(split))
+	var next int64
 	return s.splits[split].Scan(t.Context(), s.ordinals, func(chunk source.Chunk) error {
 		first := next
 		if next += int64(chunk.Len()); first < share.from || first >= share.to {

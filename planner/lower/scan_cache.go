@@ -21,11 +21,11 @@ func (s *tableScan) ofCache(cached *table.Cached, op lineage.Op) *Dataset {
 		filters, err := resolve(t, s.filters)
 		var sift func(source.Chunk) error
 		for split := spans[t.Partition].From; split < spans[t.Partition].To && err == nil; split++ {
-			if !s.mayMatch(split, filters) {
+			if !s.plan.MayMatch(s.statsOf(split), filters) {
 				continue
 			}
 			if sift == nil {
-				sift = s.open(t, filters, emit)
+				_, sift = s.open(t, filters, emit)
 			}
 			err = shares[t.Partition].read(zones(split), s.ordinals, sift)
 		}

@@ -97,13 +97,6 @@ func mergeEqualities(terms []*expr.Expr) []*expr.Expr {
 	return merged
 }
 
-var negations = map[expr.Op]expr.Op{
-	expr.Equal: expr.NotEqual, expr.NotEqual: expr.Equal,
-	expr.Less: expr.GreaterEqual, expr.GreaterEqual: expr.Less,
-	expr.Greater: expr.LessEqual, expr.LessEqual: expr.Greater,
-	expr.And: expr.Or, expr.Or: expr.And,
-}
-
 // not moves a NOT inwards. Every type's order is total: NaN has a place in it.
 func (s *simplifier) not(e *expr.Expr) *expr.Expr {
 	switch arg := e.Args[0]; {
@@ -114,10 +107,10 @@ func (s *simplifier) not(e *expr.Expr) *expr.Expr {
 	case arg.Op == expr.Not:
 		return arg.Args[0]
 	case arg.Op.IsOrdering():
-		return expr.Predicate(negations[arg.Op], arg.Args...)
+		return expr.Predicate(arg.Op.Opposite(), arg.Args...)
 	case arg.Op == expr.And || arg.Op == expr.Or:
 		negated := arg.MapArgs(func(term *expr.Expr) *expr.Expr { return s.not(rewrite.Not(term)) })
-		return s.connective(expr.Predicate(negations[arg.Op], negated.Args...))
+		return s.connective(expr.Predicate(arg.Op.Opposite(), negated.Args...))
 	default:
 		return e
 	}
