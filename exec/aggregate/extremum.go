@@ -90,12 +90,16 @@ func (e *intExtremum) Size() int64 { return 9 * int64(cap(e.best)) }
 
 func (e *intExtremum) flip() uint64 { return uint64(e.direction) ^ math.MaxInt64 }
 
+func (e *intExtremum) bestOf(a *vector.Arena, v *vector.Vector) uint64 {
+	v = v.Tighten(a)
+	return max(uint64(v.Min)^e.flip(), uint64(v.Max)^e.flip())
+}
+
 func (e *intExtremum) consider(a *vector.Arena, groups []int32, v *vector.Vector) {
 	e.mark(v.Len, groups)
 	best, flip := e.best, e.flip()
 	if groups == nil {
-		v = v.Tighten(a)
-		best[0] = max(best[0], uint64(v.Min)^flip, uint64(v.Max)^flip)
+		best[0] = max(best[0], e.bestOf(a, v))
 		return
 	}
 	for row, x := range vector.Ints[int64](a, v)[:len(groups)] {
@@ -140,8 +144,12 @@ func (e *floatExtremum) Grow(groups int) {
 func (e *floatExtremum) Size() int64 { return 2 * e.ranks.Size() }
 
 func (e *floatExtremum) consider(a *vector.Arena, groups []int32, v *vector.Vector) {
+	ranks := v.Comparable(a)
+	if groups == nil && e.ranks.bestOf(a, ranks) < e.ranks.best[0] {
+		return
+	}
 	groups, values := eachGroup(a, v.Len, groups), v.Floats(a)
-	for _, row := range e.ranks.improve(a, groups, v.Comparable(a)) {
+	for _, row := range e.ranks.improve(a, groups, ranks) {
 		e.values[groups[row]] = values[row]
 	}
 }
