@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/klauspost/compress/zstd"
@@ -267,6 +268,13 @@ func TestConfinement(t *testing.T) {
 	l.refuses("t", plain, sqlerr.InsufficientPrivilege)
 	_, err = l.export("t/a.csv", columns("v int4"), nil)
 	tabletest.ExpectError(t, err, sqlerr.InsufficientPrivilege)
+}
+
+func TestALinkToAPipeIsRefusedWithoutWaiting(t *testing.T) {
+	l := newLake(t, map[string]string{"t/a.csv": "v\n1\n"})
+	tabletest.Check(t, syscall.Mkfifo(l.path("pipe"), 0o600))
+	tabletest.Check(t, os.Symlink("../pipe", l.path("t/b.csv")))
+	l.refuses("t", plain, sqlerr.IOError, "not a regular file")
 }
 
 func TestExportsAreWholeOrAbsent(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 )
 
 // Disk is the Store of local files, confined to some of them.
@@ -27,6 +28,8 @@ func Local(folder string) *Disk { return &Disk{Writable: []string{folder}} }
 // maxDepth ends the walk of a folder that links back to itself.
 const maxDepth = 64
 
+var errIrregular = errors.New("not a regular file")
+
 // Stat implements Store.
 func (d *Disk) Stat(_ context.Context, path string) (File, error) {
 	at, err := d.locate(path, false)
@@ -36,7 +39,7 @@ func (d *Disk) Stat(_ context.Context, path string) (File, error) {
 	defer at.close()
 	info, err := at.root.Stat(at.name)
 	if err == nil && !info.IsDir() && !info.Mode().IsRegular() {
-		err = errors.New("not a regular file")
+		err = errIrregular
 	}
 	if err != nil {
 		return File{}, Failure("open", path, err)
@@ -141,7 +144,7 @@ func (d *Disk) Open(ctx context.Context, file File) (Reader, error) {
 		return nil, err
 	}
 	defer at.close()
-	handle, err := at.root.Open(at.name)
+	handle, err := openRegular(at)
 	if errors.Is(err, fs.ErrNotExist) {
 		if _, err := os.Readlink(file.Path); err != nil { // a dangling link stays that way
 			return nil, file.Changed()
@@ -151,6 +154,19 @@ func (d *Disk) Open(ctx context.Context, file File) (Reader, error) {
 		return nil, Failure("open", file.Path, err)
 	}
 	return &diskReader{ctx: ctx, handle: handle, file: file}, nil
+}
+
+// openRegular refuses what a listed link may lead to, such as a pipe, which would wait for its writer.
+func openRegular(at location) (*os.File, error) {
+	handle, err := at.root.OpenFile(at.name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	if info, err := handle.Stat(); err != nil || !info.Mode().IsRegular() {
+		_ = handle.Close()
+		return nil, cmp.Or(err, errIrregular)
+	}
+	return handle, nil
 }
 
 type diskReader struct {
