@@ -8,10 +8,10 @@ import (
 )
 
 const (
-	// reviewRows is how often a combiner asks whether its table pays. It asks sooner
-	// the first time, since each worker finds out for itself.
+	// reviewRows is how often a combiner asks whether its table pays. If many groups are expected it
+	// first asks sooner; otherwise keys that come round in turn, as devices do, would look unique.
 	reviewRows      = 32 << 10
-	firstReviewRows = 8 << 10
+	earlyReviewRows = 8 << 10
 	// Past this many groups a hash table has left the CPU's caches, and it is
 	// faster to partition the rows first.
 	cachedGroups = 128 << 10
@@ -22,16 +22,17 @@ const (
 // Combiner turns rows into partial states, merging those with equal keys as far
 // as that pays.
 type Combiner struct {
-	emit  func(*vector.Batch) error
-	table *Table
+	emit        func(*vector.Batch) error
+	table       *Table
+	expectsMany bool
 
 	rows, groupsBefore int // since the last review
 	bypass             int // rows left to pass through
 }
 
 // NewCombiner returns a combiner that works in an empty table and sends states to emit.
-func NewCombiner(table *Table, emit func(*vector.Batch) error) *Combiner {
-	return &Combiner{table: table, emit: emit}
+func NewCombiner(table *Table, expectedGroups float64, emit func(*vector.Batch) error) *Combiner {
+	return &Combiner{table: table, emit: emit, expectsMany: expectedGroups > 2*reviewRows}
 }
 
 // Size returns the bytes that Spill would free.
@@ -47,8 +48,8 @@ func (c *Combiner) Add(a *vector.Arena, in *vector.Batch) error {
 		return err
 	}
 	due := reviewRows
-	if c.groupsBefore == 0 {
-		due = firstReviewRows
+	if c.expectsMany && c.groupsBefore == 0 {
+		due = earlyReviewRows
 	}
 	if c.rows += in.Len; c.rows < due || c.table.keys == nil || c.table.keys.Direct() {
 		return nil

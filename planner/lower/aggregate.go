@@ -134,7 +134,7 @@ func (g *aggregation) table(t *lineage.Task, idle *sync.Pool) *group.Table {
 // combine is the map side. When memory runs short it passes on what it has.
 func (g *aggregation) combine(t *lineage.Task, batches input, emit emit) error {
 	table := g.table(t, &g.mapTables)
-	combiner, a, held, ranks := group.NewCombiner(table, emit), arena(t), t.Reserve(), table.Ranks()
+	combiner, a, held, ranks := group.NewCombiner(table, g.node.Groups, emit), arena(t), t.Reserve(), table.Ranks()
 	fits := func() bool {
 		// A batch of states that hold every value must stay small enough to shuffle.
 		bulky := ranks && combiner.Size() > 4*g.taskBytes()*int64(1+table.Len()/vector.BatchRows)
