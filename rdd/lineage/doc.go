@@ -9,9 +9,9 @@
 // # Stages
 //
 // Before an action computes a dataset it prepares it: it walks the narrow steps
-// down to the shuffles, broadcasts and run-time decisions that they need, and runs
-// those concurrently, each after preparing its own input. The walk stops at what
-// is cached, checkpointed or computed already, which is how stages are skipped.
+// down to the shuffles, broadcasts and run-time decisions that they need, and on to
+// what those need. Each runs as soon as its own input is ready. The walk stops at
+// what is cached, checkpointed or computed already, which is how stages are skipped.
 //
 // A job holds the shuffle output and broadcasts that it touches. They are freed
 // when the last such job ends, unless they are retained for reuse.

@@ -100,7 +100,7 @@ func (d *Dataset[C]) Coalesce(op Op, n int) *Dataset[C] {
 	})
 }
 
-// Deal is Interleave for a reader to which it is all one which run has a partition. Each
+// Deal is Interleave for a reader that does not mind which run has which partition. Each
 // run takes the next when it is free, so all end together; a rerun takes the same again.
 func (d *Dataset[C]) Deal(op Op, n int) *Dataset[C] {
 	var (
