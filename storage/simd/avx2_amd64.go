@@ -12,6 +12,8 @@ func compress64AVX2(dst *byte, src *byte, mask *uint64, blocks int, room int, sh
 
 func indicesAVX2(dst *byte, mask *uint64, blocks int, room int, shuffles *byte) (done int, written int)
 
+func countBitsAVX2(words *byte, blocks int) int
+
 func extractAVX2(word uint64, mask uint64) uint64
 
 func depositAVX2(word uint64, mask uint64) uint64
@@ -160,6 +162,7 @@ func (k kernels) withAVX2() kernels {
 	k.compress[2] = compress32AVX2
 	k.compress[3] = compress64AVX2
 	k.indices = indicesAVX2
+	k.countBits = countBitsAVX2
 	k.extract = extractAVX2
 	k.deposit = depositAVX2
 	k.probe = probeAVX2

@@ -562,6 +562,44 @@ done:
 	VZEROUPPER
 	RET
 
+// func countBitsAVX2(words *byte, blocks int) int
+// Requires: POPCNT
+TEXT ·countBitsAVX2(SB), NOSPLIT, $0-24
+	MOVQ words+0(FP), AX
+	MOVQ $0x0000000000000000, CX
+	MOVQ blocks+8(FP), DX
+
+loop:
+	MOVQ    (AX), BX
+	POPCNTQ BX, BX
+	ADDQ    BX, CX
+	MOVQ    8(AX), BX
+	POPCNTQ BX, BX
+	ADDQ    BX, CX
+	MOVQ    16(AX), BX
+	POPCNTQ BX, BX
+	ADDQ    BX, CX
+	MOVQ    24(AX), BX
+	POPCNTQ BX, BX
+	ADDQ    BX, CX
+	MOVQ    32(AX), BX
+	POPCNTQ BX, BX
+	ADDQ    BX, CX
+	MOVQ    40(AX), BX
+	POPCNTQ BX, BX
+	ADDQ    BX, CX
+	MOVQ    48(AX), BX
+	POPCNTQ BX, BX
+	ADDQ    BX, CX
+	MOVQ    56(AX), BX
+	POPCNTQ BX, BX
+	ADDQ    BX, CX
+	ADDQ    $0x00000040, AX
+	DECQ    DX
+	JNZ     loop
+	MOVQ    CX, ret+16(FP)
+	RET
+
 // func extractAVX2(word uint64, mask uint64) uint64
 // Requires: BMI2
 TEXT ·extractAVX2(SB), NOSPLIT, $0-24

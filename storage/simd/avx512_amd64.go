@@ -32,8 +32,6 @@ func unpackAVX512(dst *byte, src *byte, blocks int, width int)
 
 func toFloatsAVX512(dst *byte, src *byte, blocks int)
 
-func countBitsAVX512(words *byte, blocks int) int
-
 func between8AVX512(mask *uint64, values *byte, blocks int, bias int64, limit int64)
 
 func greater8AVX512(mask *uint64, x *byte, y *byte, blocks int, flip uint64)
@@ -180,7 +178,6 @@ func (k kernels) withAVX512() kernels {
 	k.indices = indicesAVX512
 	k.unpack = unpackAVX512
 	k.toFloats = toFloatsAVX512
-	k.countBits = countBitsAVX512
 	k.between[0] = between8AVX512
 	k.greater[0] = greater8AVX512
 	k.equal[0] = equal8AVX512

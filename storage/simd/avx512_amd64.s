@@ -1254,35 +1254,6 @@ loop:
 	VZEROUPPER
 	RET
 
-// func countBitsAVX512(words *byte, blocks int) int
-// Requires: AVX, AVX2, AVX512F, AVX512VPOPCNTDQ
-TEXT ·countBitsAVX512(SB), NOSPLIT, $0-24
-	MOVQ         words+0(FP), AX
-	MOVQ         $0x0000000000000000, CX
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	MOVQ         blocks+8(FP), CX
-
-loop:
-	VMOVDQU64     (AX), Z1
-	VPOPCNTQ      Z1, Z1
-	VPADDQ        Z1, Z0, Z0
-	ADDQ          $0x00000040, AX
-	DECQ          CX
-	JNZ           loop
-	VEXTRACTI64X4 $0x01, Z0, Y2
-	VPADDQ        Z2, Z0, Z0
-	VEXTRACTI128  $0x01, Y0, X2
-	VPADDQ        Z2, Z0, Z0
-	VPSRLDQ       $0x08, X0, X2
-	VPADDQ        Z2, Z0, Z0
-	VMOVQ         X0, AX
-	SHLQ          $0x00, AX
-	SARQ          $0x00, AX
-	MOVQ          AX, ret+16(FP)
-	VZEROUPPER
-	RET
-
 // func between8AVX512(mask *uint64, values *byte, blocks int, bias int64, limit int64)
 // Requires: AVX, AVX512BW, MMX+
 TEXT ·between8AVX512(SB), NOSPLIT, $0-40

@@ -61,6 +61,7 @@ func narrowRoutines() {
 		compressByTable(w)
 	}
 	indicesByTable()
+	countBits()
 	moveBits("extract", PEXTQ)
 	moveBits("deposit", PDEPQ)
 	probe()
@@ -79,5 +80,4 @@ func wideRoutines() {
 	indices()
 	unpack()
 	unary("toFloats", VCVTQQ2PD)
-	countBits()
 }

@@ -53,14 +53,17 @@ func sum(w width) {
 // countBits takes blocks of 64 bytes.
 func countBits() {
 	routine("countBits", "func(words *byte, blocks int) int")
-	words, total := param("words"), pattern(0)
+	words, total := param("words"), constant(0)
 	eachBlock(func() {
-		v := load(nth(words, 0))
-		VPOPCNTQ(v, v)
-		VPADDQ(v, total, total)
+		for offset := 0; offset < block; offset += 8 {
+			count := GP64()
+			MOVQ(at(words, offset), count) // some processors' POPCNT waits for its destination
+			POPCNTQ(count, count)
+			ADDQ(count, total)
+		}
 	}, w8.stride(words))
-	Store(w64.fold(VPADDQ, total), ReturnIndex(0))
-	finish()
+	Store(total, ReturnIndex(0))
+	RET()
 }
 
 // sumFour keeps a register of sums for each of four groups, and adds each value under a mask.
