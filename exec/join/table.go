@@ -32,6 +32,8 @@ type BuildSpec struct {
 	Keys       []int
 	NullsMatch []bool
 	Interval   Interval
+	// Thinned means that the rows have been through Runs.
+	Thinned bool
 	// Filtered says for which keys the probe side wants a filter.
 	Filtered []bool
 	// ProbeRows is about how many rows the filters will test, and the index look up at most.

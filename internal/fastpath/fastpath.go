@@ -28,6 +28,7 @@ var (
 	JoinFilters   = define("join filters")
 	ExactFilter   = define("exact join filter")
 	CodedBuild    = define("coded build columns")
+	ThinnedBuild  = define("repeated keys dropped before a search")
 	ChainsAbreast = define("join chains followed abreast")
 	Bands         = define("interval joins")
 	Sweeps        = define("nested loops with a constant side")

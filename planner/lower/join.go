@@ -10,6 +10,7 @@ import (
 	"github.com/embersql/ember/planner/plan"
 	"github.com/embersql/ember/rdd/lineage"
 	"github.com/embersql/ember/storage/memory"
+	"github.com/embersql/ember/storage/vector"
 )
 
 // joiner holds what the two ways of running a join have in common.
@@ -42,6 +43,7 @@ func (l *lowerer) join(n *plan.Join, d demand) relation {
 	j.build = l.withKeys(buildNode, buildDemand, buildKeys)
 	j.buildSpec.Interval = buildEnds.takeFrom(&j.build)
 	j.buildSpec.Types, j.buildSpec.Keys = j.build.types, j.build.keys
+	j.thinBuild()
 	dropsUnmatched := j.spec.Probe == join.None || j.spec.Probe == join.Matched
 	for i, key := range probeKeys {
 		_, passed := passedColumn(key)
@@ -68,6 +70,26 @@ func (l *lowerer) join(n *plan.Join, d demand) relation {
 		return expected, err
 	})
 	return l.filter(relation{chosen, j.spec.Output}, nil, above)
+}
+
+// thinBuild drops repeated keys from a large build side whose rows are neither returned nor tested.
+func (j *joiner) thinBuild() {
+	const fewestRows = 16 << 10
+	searches := !j.spec.Pairs && j.spec.Build == join.None && j.node.Condition == nil && len(j.node.Keys) > 0
+	if j.buildSpec.Thinned = searches && j.node.RightRows >= fewestRows && fastpath.ThinnedBuild.On(); !j.buildSpec.Thinned {
+		return
+	}
+	j.build.Dataset = j.build.Transform(lineage.Op{}, func(t *lineage.Task, batches input, emit emit) error {
+		runs, a := join.NewRuns(j.env(t), &j.buildSpec), arena(t)
+		return batches(func(b *vector.Batch) error {
+			a.Reset()
+			ends, err := runs.Ends(a, b)
+			if err != nil {
+				return err
+			}
+			return emit(ends)
+		})
+	})
 }
 
 // streamedRows returns the rows of the table at the end of a chain of probe sides.
