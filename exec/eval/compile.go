@@ -6,6 +6,7 @@ import (
 
 	"github.com/embersql/ember/exec/expr"
 	"github.com/embersql/ember/exec/function"
+	"github.com/embersql/ember/internal/fastpath"
 	"github.com/embersql/ember/sql/types"
 	"github.com/embersql/ember/storage/vector"
 )
@@ -18,6 +19,8 @@ type compiler struct {
 	calls map[*function.Function][]*sharedValue
 	// inEntries is set below a node that evaluates per dictionary entry.
 	inEntries bool
+	// inEstimate is set below a comparison that is compiled twice, so that nesting does not double it again.
+	inEstimate bool
 }
 
 // nullMode says whether a test's caller tells NULL from false.
@@ -66,7 +69,7 @@ func (c *compiler) value(e *expr.Expr) value {
 	case expr.Let:
 		return &let{bound: c.value(e.Args[0]), body: c.binding(e.Column).value(e.Args[1])}
 	case expr.Case:
-		return c.caseOf(e)
+		return c.caseOf(e, e.Type, (*compiler).value)
 	case expr.Coalesce:
 		return &coalesce{typ: e.Type, args: c.partial().values(e.Args)}
 	default:
@@ -95,7 +98,7 @@ func (c *compiler) test(e *expr.Expr, mode nullMode) test {
 	}
 	switch e.Op {
 	case expr.Equal, expr.NotEqual, expr.Less, expr.LessEqual, expr.Greater, expr.GreaterEqual:
-		return &comparison{op: e.Op, left: c.value(e.Args[0]), right: c.value(e.Args[1])}
+		return c.comparison(e)
 	case expr.NotDistinct:
 		return &notDistinct{left: c.value(e.Args[0]), right: c.value(e.Args[1])}
 	case expr.In:
@@ -115,6 +118,18 @@ func (c *compiler) test(e *expr.Expr, mode nullMode) test {
 	default:
 		panic(fmt.Sprintf("eval: operator %d was left in the plan", e.Op))
 	}
+}
+
+func (c *compiler) comparison(e *expr.Expr) test {
+	exact := func(c *compiler) test {
+		return &comparison{op: e.Op, left: c.value(e.Args[0]), right: c.value(e.Args[1])}
+	}
+	if c.inEstimate || !slices.ContainsFunc(e.Args, hidesQuotient) || e.Volatile() || !fastpath.EstimatedQuotients.On() {
+		return exact(c)
+	}
+	twice := *c
+	twice.inEstimate = true
+	return &estimatedComparison{op: e.Op, left: twice.estimate(e.Args[0]), right: twice.estimate(e.Args[1]), exact: &guard{inner: exact(twice.partial()), below: 1}}
 }
 
 // terms compiles the arguments of an AND or OR. The cheap ones go first, to

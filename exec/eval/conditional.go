@@ -13,13 +13,14 @@ type caseOf struct {
 	results    []value // one more than conditions
 }
 
-func (c *compiler) caseOf(e *expr.Expr) *caseOf {
-	out := &caseOf{typ: e.Type}
+// caseOf compiles a CASE, whose results become values of a type by result.
+func (c *compiler) caseOf(e *expr.Expr, typ types.Type, result func(*compiler, *expr.Expr) value) *caseOf {
+	out := &caseOf{typ: typ}
 	for i, arg := range e.Args {
 		if i%2 == 0 && i < len(e.Args)-1 {
 			out.conditions = append(out.conditions, c.guarded(arg, ignoreNulls))
 		} else {
-			out.results = append(out.results, c.partial().value(arg))
+			out.results = append(out.results, result(c.partial(), arg))
 		}
 	}
 	return out
