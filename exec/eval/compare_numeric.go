@@ -29,17 +29,30 @@ func compareDecimals(a *vector.Arena, mask vector.Bitmap, op expr.Op, x, y *vect
 		compareToDecimal(mask, op, x, y.Decimal(0))
 		return
 	}
-	fails, lefts, rights := failures(op), x.Estimates(a), y.Estimates(a)
-	estimating, y := fastpath.NumericShortcut.On(), y.Expand(a)
-	for _, row := range mask.Rows(a) {
+	unsettled := mask
+	if fastpath.NumericShortcut.On() {
 		const margin = 1e-14 // well above the estimates' errors
-		difference := lefts[row] - rights[row]
-		order := 1 - 2*int(math.Float64bits(difference)>>63)
-		if settled := math.Abs(difference) > margin*math.Abs(lefts[row]); !settled || !estimating {
-			order = x.Decimal(int(row)).Cmp(y.Decimal(int(row)))
-		}
-		mask[row>>6] &^= 1 << (row & 63) & fails[1+order]
+		unsettled = compareEstimates(a, mask, op, x.Estimates(a), y.Estimates(a), margin)
 	}
+	fails, y := failures(op), y.Expand(a)
+	for _, row := range unsettled.Rows(a) {
+		mask[row>>6] &^= 1 << (row & 63) & fails[1+x.Decimal(int(row)).Cmp(y.Decimal(int(row)))]
+	}
+}
+
+// compareEstimates is compare for the rows whose sides differ by more than a share, margin,
+// of the left. It returns the others, which stay in the mask. NaN settles nothing.
+func compareEstimates(a *vector.Arena, mask vector.Bitmap, op expr.Op, lefts, rights []float64, margin float64) (unsettled vector.Bitmap) {
+	fails, unsettled := failures(op), vector.NewBitmap(a, len(lefts))
+	for _, row := range mask.Rows(a) {
+		if difference := lefts[row] - rights[row]; math.Abs(difference) > margin*math.Abs(lefts[row]) {
+			order := 1 - 2*int(math.Float64bits(difference)>>63)
+			mask[row>>6] &^= 1 << (row & 63) & fails[1+order]
+		} else {
+			unsettled.Set(int(row))
+		}
+	}
+	return unsettled
 }
 
 // compareToDecimal compares scaled integers with the nearest one not above y.

@@ -29,15 +29,7 @@ func (t *estimatedComparison) narrow(a *vector.Arena, in source.Chunk, mask vect
 		return nil, err
 	}
 	const margin = 1e-10 // above the errors of the deepest expression
-	fails, lefts, rights, unsettled := failures(t.op), x.Floats(a), y.Floats(a), vector.NewBitmap(a, in.Len())
-	for _, row := range mask.Rows(a) {
-		difference := lefts[row] - rights[row]
-		if math.Abs(difference) > margin*math.Abs(lefts[row]) {
-			mask[row>>6] &^= 1 << (row & 63) & fails[2-2*(math.Float64bits(difference)>>63)]
-		} else {
-			unsettled.Set(int(row))
-		}
-	}
+	unsettled := compareEstimates(a, mask, t.op, x.Floats(a), y.Floats(a), margin)
 	mask.AndNot(unsettled)
 	nulls, err := t.exact.narrow(a, in, unsettled)
 	mask.Or(unsettled)
