@@ -3,15 +3,12 @@ package sql
 import (
 	"errors"
 	"strings"
+	"unicode/utf8"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
-	"google.golang.org/protobuf/proto"
 
 	"github.com/embersql/ember/sql/sqlerr"
 )
-
-// messagesPerToken bounds how many nested protobuf messages one token can stand for.
-const messagesPerToken = 8
 
 // parseTree runs PostgreSQL's parser on one statement that follows offset characters.
 func parseTree(text string, offset int) (*pg.Node, error) {
@@ -26,18 +23,17 @@ func parseTree(text string, offset int) (*pg.Node, error) {
 }
 
 func parseTrees(text string, offset int) (*pg.ParseResult, error) {
-	encoded, err := parseToProtobuf(text)
+	json, err := parseToJSON(text)
 	if failure, ok := errors.AsType[*grammarError](err); ok {
 		return nil, classify(failure, offset)
 	} else if err != nil {
 		return nil, sqlerr.From(err)
 	}
-	var result pg.ParseResult
-	if err := (proto.UnmarshalOptions{RecursionLimit: messagesPerToken * MaxDepth}).Unmarshal(encoded, &result); err != nil {
+	if !utf8.ValidString(json) {
 		// The text was valid UTF-8, but the escapes in a string need not be.
 		return nil, sqlerr.New(sqlerr.CharacterNotInRepertoire, `invalid byte sequence for encoding "UTF8"`)
 	}
-	return &result, nil
+	return (&treeReader{json}).readParseResult(), nil
 }
 
 // grammarCodes restores the SQLSTATEs, which the parser's library drops.

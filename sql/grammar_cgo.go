@@ -10,6 +10,6 @@ import (
 type grammarError = parser.Error
 
 var (
-	parseToProtobuf = parser.ParseToProtobuf
-	deparse         = pg.Deparse
+	parseToJSON = parser.ParseToJSON
+	deparse     = pg.Deparse
 )

@@ -10,6 +10,6 @@ import (
 type grammarError = parser.Error
 
 var (
-	parseToProtobuf = parser.ParseToProtobuf
-	deparse         = pgquery.Deparse
+	parseToJSON = parser.ParseToJSON
+	deparse     = pgquery.Deparse
 )
