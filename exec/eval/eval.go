@@ -6,7 +6,7 @@
 // that need it are compacted first and the outcome is spread back. So a row
 // raises no error from a branch it does not take.
 //
-// A compiled expression keeps state between batches, and belongs to one task.
+// A compiled expression keeps state between batches, and belongs to one task at a time.
 package eval
 
 import (

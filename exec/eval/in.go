@@ -20,7 +20,7 @@ type inList struct {
 }
 
 func newInList(arg value, t types.Type, constants []*expr.Expr) *inList {
-	// Each task builds its own bitmap, so it has to be small.
+	// Each worker builds its own bitmap, so it has to be small.
 	const widestBitmap = 1 << 16
 	in := &inList{arg: arg}
 	values := make([]types.Value, 0, len(constants))

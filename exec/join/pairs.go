@@ -162,10 +162,10 @@ func (p *Prober) match(candidates *pairs, matched vector.Bitmap, emit func(*vect
 
 func (p *Prober) test(a *vector.Arena, candidates source.Chunk, mask vector.Bitmap) error {
 	// A condition that rejects every pair keeps emit from noticing a cancellation.
-	if err := p.env.Context.Err(); err != nil {
+	if err := p.condition.Env.Context.Err(); err != nil {
 		return err
 	}
-	return p.condition.Narrow(a, candidates, mask)
+	return p.condition.Compiled.Narrow(a, candidates, mask)
 }
 
 // accept records and emits pairs that match.

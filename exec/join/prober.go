@@ -32,8 +32,8 @@ type Spec struct {
 	// Keys are the positions of the probe side's key columns.
 	Keys     []int
 	Interval Interval
-	// Condition, if not nil, must also hold for a pair to match.
-	Condition                *expr.Expr
+	// Condition, if not nil, must also hold for a pair to match. It sees the probe side's columns, then the build side's.
+	Condition                *eval.Pool[*eval.Filter]
 	ProbeLayout, BuildLayout []expr.ColumnID
 
 	Pairs        bool
@@ -47,10 +47,9 @@ type Spec struct {
 // Prober joins batches to a Table. It belongs to one task.
 type Prober struct {
 	spec      *Spec
-	env       *function.Env
 	table     *Table
 	finder    *keys.Prober
-	condition *eval.Filter
+	condition *eval.Loan[*eval.Filter]
 	output    []int // positions among the probe side's columns, then the build side's
 
 	// BuildMatches has the build rows matched so far, if the spec returns any.
@@ -62,10 +61,10 @@ type Prober struct {
 
 // NewProber returns a prober, which the caller closes.
 func NewProber(env *function.Env, spec *Spec, table *Table) *Prober {
-	p := &Prober{spec: spec, env: env, table: table, finder: table.index.Prober()}
+	p := &Prober{spec: spec, table: table, finder: table.index.Prober()}
 	layout := slices.Concat(spec.ProbeLayout, spec.BuildLayout)
 	if spec.Condition != nil {
-		p.condition = eval.NewFilter(env, spec.Condition, layout)
+		p.condition = spec.Condition.Borrow(env)
 	}
 	for _, id := range spec.Output {
 		p.output = append(p.output, slices.Index(layout, id))
@@ -81,6 +80,9 @@ func (p *Prober) Close() {
 	p.batchArena.Release()
 	p.pairArena.Release()
 	p.stepArena.Release()
+	if p.condition != nil {
+		p.condition.Return()
+	}
 }
 
 // Probe emits the pairs and the probe side's own rows that come of a batch.

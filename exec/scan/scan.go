@@ -8,7 +8,6 @@ package scan
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/embersql/ember/exec/eval"
 	"github.com/embersql/ember/exec/expr"
@@ -29,8 +28,7 @@ type Plan struct {
 	free, fixed []*expr.Expr
 	joined      []int // the positions of the columns that joins filter
 	ranking     ranking
-	// idle has the scanners of finished tasks, with what their terms have learnt of dictionaries.
-	idle sync.Pool
+	scanners    *eval.Pool[*Scanner]
 }
 
 // NewPlan returns the plan for an input whose columns have the IDs in layout.
@@ -45,6 +43,7 @@ func NewPlan(layout []expr.ColumnID, terms []*expr.Expr, joined, output []int) *
 		}
 	}
 	p.ranking.init(len(p.free), len(joined))
+	p.scanners = eval.NewPool(p.newScanner)
 	return p
 }
 
@@ -54,7 +53,7 @@ type test func(a *vector.Arena, in source.Chunk, mask vector.Bitmap) error
 // Scanner runs a Plan for one task at a time.
 type Scanner struct {
 	plan        *Plan
-	env         function.Env // the present task's
+	loan        *eval.Loan[*Scanner]
 	cutoff      test
 	free, fixed []test
 	proven      []bool // for each of the plan's free terms
@@ -64,11 +63,9 @@ type Scanner struct {
 // Open returns a scanner, which the caller closes. filters has one for each of
 // the plan's joined columns; a nil filter passes everything.
 func (p *Plan) Open(env *function.Env, filters []*keys.Filter) *Scanner {
-	s, ok := p.idle.Get().(*Scanner)
-	if !ok {
-		s = p.newScanner()
-	}
-	s.env = *env
+	loan := p.scanners.Borrow(env)
+	s := loan.Compiled
+	s.loan = loan
 	clear(s.proven)
 	for i, filter := range filters {
 		s.free = append(s.free, joinTest(p.joined[i], filter))
@@ -76,11 +73,11 @@ func (p *Plan) Open(env *function.Env, filters []*keys.Filter) *Scanner {
 	return s
 }
 
-func (p *Plan) newScanner() *Scanner {
+func (p *Plan) newScanner(env *function.Env) *Scanner {
 	s := &Scanner{plan: p, proven: make([]bool, len(p.free))}
-	s.cutoff = p.Cutoff.test(&s.env, p.layout)
+	s.cutoff = p.Cutoff.test(env, p.layout)
 	for i, term := range p.free {
-		filter := eval.NewFilter(&s.env, term, p.layout)
+		filter := eval.NewFilter(env, term, p.layout)
 		s.free = append(s.free, func(a *vector.Arena, in source.Chunk, mask vector.Bitmap) error {
 			if s.proven[i] {
 				return nil
@@ -89,7 +86,7 @@ func (p *Plan) newScanner() *Scanner {
 		})
 	}
 	for _, term := range p.fixed {
-		s.fixed = append(s.fixed, eval.NewFilter(&s.env, term, p.layout).Narrow)
+		s.fixed = append(s.fixed, eval.NewFilter(env, term, p.layout).Narrow)
 	}
 	return s
 }
@@ -119,8 +116,8 @@ func joinTest(column int, filter *keys.Filter) test {
 // Close frees the scanner's buffers, and leaves it to the next task.
 func (s *Scanner) Close() {
 	s.arena.Release()
-	s.env, s.free = function.Env{}, slices.Delete(s.free, len(s.plan.free), len(s.free))
-	s.plan.idle.Put(s)
+	s.free = slices.Delete(s.free, len(s.plan.free), len(s.free))
+	s.loan.Return()
 }
 
 // Scan emits the rows of a chunk that pass.

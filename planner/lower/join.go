@@ -2,8 +2,11 @@ package lower
 
 import (
 	"errors"
+	"slices"
 
+	"github.com/embersql/ember/exec/eval"
 	"github.com/embersql/ember/exec/expr"
+	"github.com/embersql/ember/exec/function"
 	"github.com/embersql/ember/exec/join"
 	"github.com/embersql/ember/exec/keys"
 	"github.com/embersql/ember/internal/fastpath"
@@ -59,6 +62,11 @@ func (l *lowerer) join(n *plan.Join, d demand) relation {
 	j.probe = l.withKeys(probeNode, probeDemand, probeEnds.appendTo(probeKeys))
 	j.spec.Interval = probeEnds.takeFrom(&j.probe)
 	j.spec.Keys, j.spec.ProbeLayout, j.spec.BuildLayout = j.probe.keys, j.probe.layout, j.build.layout
+	if n.Condition != nil {
+		j.spec.Condition = eval.NewPool(func(env *function.Env) *eval.Filter {
+			return eval.NewFilter(env, n.Condition, slices.Concat(j.probe.layout, j.build.layout))
+		})
+	}
 
 	expected := j.againstBroadcast(table)
 	needs := lineage.Op{Needs: []lineage.Dependency{table, j.probe.Dataset}}
@@ -118,7 +126,6 @@ func resultOf(n *plan.Join, d demand) join.Spec {
 		plan.AntiJoin:  {Probe: join.Unmatched},
 		plan.MarkJoin:  {Probe: join.Marked},
 	}[n.Kind]
-	spec.Condition = n.Condition
 	for _, column := range n.Output() {
 		if d.columns.Has(column.ID) {
 			spec.Output, spec.OutputTypes = append(spec.Output, column.ID), append(spec.OutputTypes, column.Type)

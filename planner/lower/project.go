@@ -34,9 +34,7 @@ func (l *lowerer) compute(in relation, exprs []*expr.Expr) *Dataset {
 		return l.arrange(in, references).Dataset
 	}
 	op := lineage.Op{Name: "mapPartitions", Detail: func() string { return "Project " + expr.FormatAll(exprs, l.name) }}
-	return in.Transform(op, func(t *lineage.Task, batches input, emit emit) error {
-		return batches(l.newProjector(t, exprs, in.layout, emit).add)
-	})
+	return in.Transform(op, l.projecting(exprs, in.layout))
 }
 
 // arrange returns some of a relation's columns. It is no step of its own in EXPLAIN.

@@ -23,13 +23,19 @@ type projector struct {
 	rows, manyRows, oneRow int
 }
 
-func (l *lowerer) newProjector(t *lineage.Task, exprs []*expr.Expr, layout []expr.ColumnID, emit emit) *projector {
-	p := &projector{env: l.env(t), arena: arena(t), emit: emit, rows: math.MaxInt}
-	p.Projection, p.oneRow, p.manyRows = eval.NewProjection(p.env, exprs, layout), p.env.MaxGrowth, int(2*l.taskBytes())
+// projecting returns the step that computes a column for each expression.
+func (l *lowerer) projecting(exprs []*expr.Expr, layout []expr.ColumnID) func(*lineage.Task, input, emit) error {
+	projections := eval.NewPool(func(env *function.Env) *eval.Projection { return eval.NewProjection(env, exprs, layout) })
+	manyRows := int(2 * l.taskBytes())
 	if slices.ContainsFunc(exprs, (*expr.Expr).Volatile) {
-		p.manyRows = 0 // no row may be evaluated twice
+		manyRows = 0 // no row may be evaluated twice
 	}
-	return p
+	return func(t *lineage.Task, batches input, emit emit) error {
+		loan := projections.Borrow(l.env(t))
+		defer loan.Return()
+		p := &projector{Projection: loan.Compiled, env: &loan.Env, arena: arena(t), emit: emit, rows: math.MaxInt, manyRows: manyRows, oneRow: loan.Env.MaxGrowth}
+		return batches(p.add)
+	}
 }
 
 func (p *projector) add(b *vector.Batch) error {
