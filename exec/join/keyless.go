@@ -27,7 +27,9 @@ func (p *Prober) matchKeyless(in *vector.Batch, matched vector.Bitmap, emit func
 		return p.accept(matches, matched, emit)
 	})
 	each := k.eachProbeRow
-	if p.table.band == nil && in.Len >= max(p.table.Rows.Len, sweepRows) && fastpath.Sweeps.On() {
+	if len(p.finders) > 0 {
+		each = k.eachAlternative
+	} else if p.table.band == nil && in.Len >= max(p.table.Rows.Len, sweepRows) && fastpath.Sweeps.On() {
 		each = k.eachBuildRow
 	}
 	if err := each(); err != nil {

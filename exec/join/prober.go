@@ -32,6 +32,9 @@ type Spec struct {
 	// Keys are the positions of the probe side's key columns.
 	Keys     []int
 	Interval Interval
+	// Alternatives, in a join with neither, are columns of which the condition implies
+	// that at least one equals its counterpart on the other side.
+	Alternatives []int
 	// Condition, if not nil, must also hold for a pair to match. It sees the probe side's columns, then the build side's.
 	Condition                *eval.Pool[*eval.Filter]
 	ProbeLayout, BuildLayout []expr.ColumnID
@@ -49,6 +52,7 @@ type Prober struct {
 	spec      *Spec
 	table     *Table
 	finder    *keys.Prober
+	finders   []*keys.Prober // of the alternatives
 	condition *eval.Loan[*eval.Filter]
 	output    []int // positions among the probe side's columns, then the build side's
 
@@ -65,6 +69,9 @@ func NewProber(env *function.Env, spec *Spec, table *Table) *Prober {
 	layout := slices.Concat(spec.ProbeLayout, spec.BuildLayout)
 	if spec.Condition != nil {
 		p.condition = spec.Condition.Borrow(env)
+	}
+	for _, x := range table.alternatives {
+		p.finders = append(p.finders, x.Prober())
 	}
 	for _, id := range spec.Output {
 		p.output = append(p.output, slices.Index(layout, id))

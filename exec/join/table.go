@@ -18,26 +18,27 @@ const (
 // A table of up to smallRows stays in the CPU's cache.
 const smallRows = 16 << 10
 
-// BuildSize returns about what building a Table of some batches takes: the
-// batches, a copy of them, and the index.
-func BuildSize(bytes int64, rows int) int64 {
-	const indexBytesPerRow = 40
-	return 2*bytes + indexBytesPerRow*int64(rows)
-}
-
 // BuildSpec describes the build side.
 type BuildSpec struct {
 	Types []types.Type
 	// Keys are the positions of the key columns.
-	Keys       []int
-	NullsMatch []bool
-	Interval   Interval
+	Keys         []int
+	NullsMatch   []bool
+	Interval     Interval
+	Alternatives []int // as in a Spec
 	// Thinned means that the rows have been through Runs.
 	Thinned bool
 	// Filtered says for which keys the probe side wants a filter.
 	Filtered []bool
 	// ProbeRows is about how many rows the filters will test, and the index look up at most.
 	ProbeRows int64
+}
+
+// BuildSize returns about what building a Table of some batches takes: the
+// batches, a copy of them, and each index.
+func (s *BuildSpec) BuildSize(bytes int64, rows int) int64 {
+	const indexBytesPerRow = 40
+	return 2*bytes + indexBytesPerRow*int64(rows)*int64(1+len(s.Alternatives))
 }
 
 // Table is the build side. It is immutable, and safe for concurrent use.
@@ -47,8 +48,9 @@ type Table struct {
 	// hashing them would cost as much as it could save.
 	Filters []*keys.Filter
 
-	index *keys.Index
-	band  *band // nil unless the rows are in order of their intervals
+	index        *keys.Index
+	band         *band // nil unless the rows are in order of their intervals
+	alternatives []alternative
 }
 
 // Build makes a table of the build side's batches.
@@ -88,6 +90,9 @@ func Build(spec *BuildSpec, batches []*vector.Batch, parallel keys.Parallel) (*T
 		}
 		return t.indexKeys(spec, nested)
 	})
+	if err == nil && len(spec.Alternatives) > 0 {
+		err = t.indexAlternatives(spec, parallel)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -149,6 +154,9 @@ func (t *Table) Size() int64 {
 	}
 	if t.band != nil {
 		size += t.band.size()
+	}
+	for _, x := range t.alternatives {
+		size += x.size()
 	}
 	for _, f := range t.Filters {
 		if f != nil {

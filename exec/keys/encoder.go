@@ -22,6 +22,7 @@ type units struct {
 	tick   int64 // of times, in microseconds; 0 until then
 	scale  uint8 // of numerics
 	scaled bool
+	floats floatKind
 }
 
 func newEncoders(keyTypes []types.Type) []encoder {
@@ -48,7 +49,7 @@ func (e *encoder) reset(lent bool) {
 
 // fieldsOf returns how many fields a column of type t has.
 func fieldsOf(t types.Type) int {
-	if t == types.Numeric || hasTicks(t) {
+	if t == types.Numeric || hasTicks(t) || t.Class() == types.FloatClass {
 		return 2
 	}
 	return 1
@@ -67,6 +68,9 @@ func encodeAll(a *vector.Arena, encoders []encoder, columns []*vector.Vector) []
 		case hasTicks(column.Type):
 			ticks, remainders := e.inTicks(a, column)
 			fields = append(fields, ticks, remainders)
+		case column.Type.Class() == types.FloatClass:
+			wholes, others := e.splitFloats(a, column)
+			fields = append(fields, wholes, others)
 		case e.strings != nil:
 			fields = append(fields, e.intern(a, column).WithValid(a, column.Valid))
 		default:

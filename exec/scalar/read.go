@@ -26,9 +26,9 @@ func Read[T Value](a *vector.Arena, v *vector.Vector) func(row int) T {
 		floats := v.Floats(a)
 		*read = func(row int) float64 { return floats[row] }
 	case *func(int) []byte:
-		*read = v.Spans(a).Span
+		*read = v.Fetched(a).Span
 	case *func(int) string:
-		spans := v.Spans(a)
+		spans := v.Fetched(a)
 		*read = func(row int) string { return View(spans.Span(row)) }
 	case *func(int) types.Decimal:
 		*read = readDecimals(a, v)

@@ -10,7 +10,7 @@ import (
 // Cut returns part of each row of v without copying it. The function takes a
 // row's bytes and returns a slice of them.
 func Cut(c *function.Call, v *vector.Vector, part func(whole []byte, row int) ([]byte, error)) (*vector.Vector, error) {
-	v = v.Spans(c.Arena)
+	v = v.Fetched(c.Arena)
 	starts, ends := vector.Zeroed[uint32](c.Arena, c.Len), vector.Zeroed[uint32](c.Arena, c.Len)
 	var valid vector.Bitmap
 	for row := range starts {

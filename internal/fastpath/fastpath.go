@@ -31,6 +31,7 @@ var (
 	ThinnedBuild  = define("repeated keys dropped before a search")
 	ChainsAbreast = define("join chains followed abreast")
 	Bands         = define("interval joins")
+	Alternatives  = define("joins on one of several equalities")
 	Sweeps        = define("nested loops with a constant side")
 
 	Pruning   = define("pruning by statistics")

@@ -36,15 +36,15 @@ func (l *lowerer) join(n *plan.Join, d demand) relation {
 		probeKeys, buildKeys = append(probeKeys, key.Left), append(buildKeys, key.Right)
 		j.buildSpec.NullsMatch = append(j.buildSpec.NullsMatch, key.NullsMatch)
 	}
-	probeEnds, buildEnds := intervalsOf(n)
+	probeSought, buildSought := soughtBy(n)
 	if n.BuildLeft {
-		probeEnds, buildEnds = buildEnds, probeEnds
+		probeSought, buildSought = buildSought, probeSought
 		probeNode, buildNode, probeKeys, buildKeys = buildNode, probeNode, buildKeys, probeKeys
 		probeDemand, buildDemand, j.spec.Probe, j.spec.Build = buildDemand, probeDemand, j.spec.Build, j.spec.Probe
 	}
-	buildKeys = buildEnds.appendTo(buildKeys)
+	buildKeys = buildSought.appendTo(buildKeys)
 	j.build = l.withKeys(buildNode, buildDemand, buildKeys)
-	j.buildSpec.Interval = buildEnds.takeFrom(&j.build)
+	j.buildSpec.Interval, j.buildSpec.Alternatives = buildSought.takeFrom(&j.build)
 	j.buildSpec.Types, j.buildSpec.Keys = j.build.types, j.build.keys
 	j.thinBuild()
 	dropsUnmatched := j.spec.Probe == join.None || j.spec.Probe == join.Matched
@@ -59,8 +59,8 @@ func (l *lowerer) join(n *plan.Join, d demand) relation {
 			probeDemand.filters = append(probeDemand.filters, joinFilter{column: column, table: table, key: i})
 		}
 	}
-	j.probe = l.withKeys(probeNode, probeDemand, probeEnds.appendTo(probeKeys))
-	j.spec.Interval = probeEnds.takeFrom(&j.probe)
+	j.probe = l.withKeys(probeNode, probeDemand, probeSought.appendTo(probeKeys))
+	j.spec.Interval, j.spec.Alternatives = probeSought.takeFrom(&j.probe)
 	j.spec.Keys, j.spec.ProbeLayout, j.spec.BuildLayout = j.probe.keys, j.probe.layout, j.build.layout
 	if n.Condition != nil {
 		j.spec.Condition = eval.NewPool(func(env *function.Env) *eval.Filter {

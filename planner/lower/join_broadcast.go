@@ -20,7 +20,7 @@ func (j *joiner) broadcast() *broadcastTable {
 			for _, b := range batches {
 				rows += b.Len
 			}
-			if rows > join.MaxRows || !held.TryResize(join.BuildSize(held.Size(), rows)) {
+			if rows > join.MaxRows || !held.TryResize(j.buildSpec.BuildSize(held.Size(), rows)) {
 				return nil, memory.ErrExhausted
 			}
 			table, err := join.Build(&j.buildSpec, batches, workersOf(t))

@@ -49,7 +49,7 @@ type blockJoin struct {
 func (b *blockJoin) add(batch *vector.Batch) error {
 	batch = batch.Clone()
 	b.block, b.rows, b.bytes = append(b.block, batch), b.rows+batch.Len, b.bytes+batch.Size()
-	if b.rows < join.MaxRows && b.bytes < join.MaxBytes && b.held.TryResize(join.BuildSize(b.bytes, b.rows)) {
+	if b.rows < join.MaxRows && b.bytes < join.MaxBytes && b.held.TryResize(b.buildSpec.BuildSize(b.bytes, b.rows)) {
 		return nil
 	}
 	return b.joinBlock(false)

@@ -134,6 +134,8 @@ func (l *lowerer) node(n plan.Node, d demand) relation {
 		return l.join(n, d)
 	case *plan.Aggregate:
 		return l.reusedShuffle(n, d, l.aggregate(n, d))
+	case *plan.Expand:
+		return l.filter(l.expand(n, d), nil, d)
 	case *plan.Union:
 		return l.union(n, d)
 	case *plan.Sort:
@@ -156,8 +158,6 @@ func (l *lowerer) whole(n plan.Node) relation {
 	switch n := n.(type) {
 	case *plan.Values:
 		return l.values(n)
-	case *plan.Expand:
-		return l.expand(n)
 	case *plan.Reuse:
 		return l.reuse(n)
 	case *plan.Recursive:

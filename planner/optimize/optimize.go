@@ -80,8 +80,9 @@ func (o *optimizer) passes() []rewrite.Rule {
 		o.prune,
 		o.thenIfChanged(aggregates.BelowJoins, o.orderJoins),
 		o.everyNode(aggregates.ReduceKeys, o.simplify, o.fuseTopN, o.computeOperands),
+		o.everyNode(o.computeOnDimensions),
 		o.prune,
-		o.everyNode(o.avoidLoop, o.finish, keepLeaders),
+		o.everyNode(o.avoidLoop, dropNullsBeforeLoop, o.finish, keepLeaders),
 	}
 }
 

@@ -1,6 +1,10 @@
 package vector
 
-import "github.com/embersql/ember/storage/simd"
+import (
+	"runtime"
+
+	"github.com/embersql/ember/storage/simd"
+)
 
 // Expand returns v with an element stored for every row.
 func (v *Vector) Expand(a *Arena) *Vector {
@@ -92,6 +96,20 @@ func (v *Vector) Spans(a *Arena) *Vector {
 	default:
 		return v.encodeNumerics(a)
 	}
+}
+
+// Fetched is Spans for a reader of every row's bytes. If they are scattered over a large heap, as after a
+// filter or a join, it first touches each in a loop without branches, so that the cache misses overlap.
+func (v *Vector) Fetched(a *Arena) *Vector {
+	const cachedHeap = 256 << 10
+	if v = v.Spans(a); len(v.Heap) > cachedHeap && !v.Contiguous() {
+		var touched byte
+		for _, start := range v.Starts {
+			touched |= v.Heap[min(int(start), len(v.Heap)-1)]
+		}
+		runtime.KeepAlive(touched)
+	}
+	return v
 }
 
 // Tighten returns an integer-kind vector with exact bounds.

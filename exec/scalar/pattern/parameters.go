@@ -90,7 +90,7 @@ func searching(name, doc string, result types.Type, run func(*function.Call, *se
 		s.array.Elem = types.Text
 		s.compile = remember(func(pattern, flags string) (expression, error) { return compile(name, pattern, flags) })
 		return func(c *function.Call, args []*vector.Vector) (*vector.Vector, error) {
-			s.subjects, s.arguments, s.constant = args[0].Spans(c.Arena), s.arguments[:0], true
+			s.subjects, s.arguments, s.constant = args[0].Fetched(c.Arena), s.arguments[:0], true
 			for _, arg := range args[1:] {
 				s.arguments, s.constant = append(s.arguments, scalar.Read[types.Value](c.Arena, arg)), s.constant && arg.Const
 			}

@@ -63,7 +63,7 @@ func (p predicate) newKernel() function.Kernel {
 				return nil, err
 			}
 		}
-		subjects = subjects.Spans(c.Arena)
+		subjects = subjects.Fetched(c.Arena)
 		if !args[1].Const {
 			return scalar.Rows(c, func(row int) (bool, error) {
 				m, err := compile(patterns(row), "")

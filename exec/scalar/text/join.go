@@ -61,7 +61,7 @@ func casting(kernel function.Kernel) function.Kernel {
 func concatenate(c *function.Call, args []*vector.Vector) (*vector.Vector, error) {
 	parts, size := make([]*vector.Vector, len(args)), 0
 	for i, arg := range args {
-		parts[i] = arg.Spans(c.Arena)
+		parts[i] = arg.Fetched(c.Arena)
 		size += parts[i].SpanBytes()
 	}
 	if size > vector.MaxHeap {

@@ -33,6 +33,12 @@ func NullRejected(condition *expr.Expr) expr.ColumnSet {
 	return rejected
 }
 
+// NullingColumns returns columns of which a NULL makes e NULL.
+func NullingColumns(e *expr.Expr) (columns expr.ColumnSet) {
+	addStrictColumns(&columns, e)
+	return columns
+}
+
 func addStrictColumns(set *expr.ColumnSet, e *expr.Expr) {
 	switch {
 	case e.Op == expr.Column:
