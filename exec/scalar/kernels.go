@@ -22,6 +22,15 @@ func Map2[A, B, R Value](f func(A, B) R) function.Kernel {
 	}
 }
 
+// MapFloats is Map1 for a function of whole vectors of floats, which saves three calls for each row.
+func MapFloats(f func(dst, src []float64)) function.Kernel {
+	return func(c *function.Call, args []*vector.Vector) (*vector.Vector, error) {
+		out := vector.Alloc[float64](c.Arena, c.Len)
+		f(out, args[0].Floats(c.Arena))
+		return vector.FromFloats(c.Arena, c.Result, out), nil
+	}
+}
+
 // Try1 makes a kernel of a function that may fail, or return ErrNull.
 func Try1[A, R Value](f func(A) (R, error)) function.Kernel {
 	return func(c *function.Call, args []*vector.Vector) (*vector.Vector, error) {

@@ -37,6 +37,9 @@ type aggregation struct {
 
 func (g *aggregation) over(rows *Dataset) *Dataset {
 	stateTypes, combines := g.spec.StateTypes(g.Env)
+	if combines && g.node.Groups > manyBags && group.NewTable(g.Env, &g.spec).Ranks() {
+		combines = false
+	}
 	name := "groupByKey"
 	switch {
 	case combines && len(stateTypes) == len(g.spec.Keys)+len(g.spec.Calls):
@@ -72,6 +75,8 @@ type groupRoute struct {
 const (
 	// Up to fewGroups, a table per partition is cheap, and one task merges them all.
 	fewGroups = 64
+	// Past manyBags groups, states that keep every value are slower to send than the rows.
+	manyBags = 32 << 10
 	// A key is dense if it has a group for every so many values of its range.
 	denseKeySpan = 16
 	// A range of 1<<rangeShift dense keys is addressed directly, in the L2 cache.

@@ -30,7 +30,7 @@ func Functions() []*function.Function {
 		scalar.Define("%", "Returns the remainder, which has the dividend's sign.", modulo()...),
 		scalar.Define("mod", "The same as `%`.", modulo()...),
 		scalar.Define("+", "Returns its operand.", prefix(scalar.Identity, scalar.Identity)...),
-		scalar.Define("-", "Negates.", prefix(negateExact, scalar.Map1(func(x float64) float64 { return -x }))...),
+		scalar.Define("-", "Negates.", prefix(negateExact, negateFloats)...),
 		scalar.Define("abs", "Returns the absolute value.", prefix(absExact, absFloats)...),
 		scalar.Define("@", "The same as `abs`.", prefix(absExact, absFloats)...),
 		bitwise(),

@@ -15,7 +15,17 @@ func negateExact(c *function.Call, args []*vector.Vector) (*vector.Vector, error
 	return subtract.kernel(c, []*vector.Vector{zero, args[0]})
 }
 
-var absFloats = scalar.Map1(math.Abs)
+var absFloats = scalar.MapFloats(func(dst, src []float64) {
+	for i, x := range src {
+		dst[i] = math.Abs(x)
+	}
+})
+
+var negateFloats = scalar.MapFloats(func(dst, src []float64) {
+	for i, x := range src {
+		dst[i] = -x
+	}
+})
 
 func absExact(c *function.Call, args []*vector.Vector) (*vector.Vector, error) {
 	x := args[0].Expand(c.Arena)

@@ -25,11 +25,7 @@ var (
 )
 
 func totalFloats(f func(dst, src []float64)) *function.Function {
-	return scalar.Total(oneFloat, types.Float8, func(c *function.Call, args []*vector.Vector) (*vector.Vector, error) {
-		out := vector.Alloc[float64](c.Arena, c.Len)
-		f(out, args[0].Floats(c.Arena))
-		return vector.FromFloats(c.Arena, c.Result, out), nil
-	})
+	return scalar.Total(oneFloat, types.Float8, scalar.MapFloats(f))
 }
 
 func totalFloat(f func(float64) float64) *function.Function {

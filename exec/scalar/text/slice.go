@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/embersql/ember/exec/function"
 	"github.com/embersql/ember/exec/scalar"
@@ -76,16 +77,27 @@ func sliceBytes(c *function.Call, v *vector.Vector, from, to int64) *vector.Vect
 
 func left(s []byte, n int64) []byte {
 	if n < 0 {
-		n += scalar.Length(s)
+		return s[:skipBack(s, -n)]
 	}
 	return s[:scalar.Skip(s, n)]
 }
 
 func right(s []byte, n int64) []byte {
 	if n >= 0 {
-		n -= scalar.Length(s)
+		return s[skipBack(s, n):]
 	}
 	return s[scalar.Skip(s, -n):]
+}
+
+// skipBack returns where the last n characters of s start.
+func skipBack(s []byte, n int64) int {
+	at := len(s)
+	for at > 0 && n > 0 {
+		if at--; utf8.RuneStart(s[at]) {
+			n--
+		}
+	}
+	return at
 }
 
 func splitPart(s, delimiter []byte, n int64) ([]byte, error) {

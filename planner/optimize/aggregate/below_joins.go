@@ -117,7 +117,10 @@ func (s *splitter) enter(at site, join *plan.Join, side *plan.Node, other plan.N
 	if join.Kind == plan.InnerJoin || join.Kind == plan.LeftJoin {
 		at.once = at.once && s.MatchesOnce(other, rewrite.Conditions(join))
 	}
-	s.consider(at)
+	// Beside one row, such as a scalar subquery's, there is no look-up to save.
+	if len(join.Keys) > 0 || s.Rows(other) > 1 {
+		s.consider(at)
+	}
 	s.descend(at)
 }
 
