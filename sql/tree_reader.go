@@ -10,7 +10,7 @@ import (
 //go:generate go run ./gen tree_reader_nodes.go
 
 // treeReader reads the JSON in which the C parser writes its trees, which is valid and has no spaces.
-// Asking it for protobuf makes parsing three times as slow: that encoder tries every kind of node on each.
+// Asking it for protobuf makes parsing over twice as slow: that encoder tries every kind of node on each.
 type treeReader struct{ rest string }
 
 // more moves to the next item of an object or array, or else past its end.
