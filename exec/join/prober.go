@@ -32,7 +32,7 @@ type Spec struct {
 	// Keys are the positions of the probe side's key columns.
 	Keys     []int
 	Interval Interval
-	// Alternatives, in a join with neither, are columns of which the condition implies
+	// Alternatives, in a join with no Keys or Interval, are columns of which the condition implies
 	// that at least one equals its counterpart on the other side.
 	Alternatives []int
 	// Condition, if not nil, must also hold for a pair to match. It sees the probe side's columns, then the build side's.

@@ -15,11 +15,15 @@ type sought struct {
 	low, high    *expr.Expr
 }
 
+// soughtBy prefers intervals only if they have both ends. With one, half of all pairs are left.
 func soughtBy(n *plan.Join) (left, right sought) {
-	if left.alternatives, right.alternatives = alternativesOf(n); left.alternatives != nil {
+	if left, right = intervalsOf(n); left.low != nil && left.high != nil {
 		return left, right
 	}
-	return intervalsOf(n)
+	if ofLeft, ofRight := alternativesOf(n); ofLeft != nil {
+		return sought{alternatives: ofLeft}, sought{alternatives: ofRight}
+	}
+	return left, right
 }
 
 // Each alternative takes an index of the build side.

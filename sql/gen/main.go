@@ -22,18 +22,18 @@ import pg "github.com/pganalyze/pg_query_go/v6"
 `
 
 type generator struct {
-	bytes.Buffer
+	source  bytes.Buffer
 	pending []protoreflect.Message
 	seen    map[string]bool
 }
 
 func main() {
 	g := &generator{seen: map[string]bool{}}
-	g.WriteString(preamble)
+	g.source.WriteString(preamble)
 	for g.need(new(pg.ParseResult).ProtoReflect()); len(g.pending) > 0; g.pending = g.pending[1:] {
 		g.method(g.pending[0])
 	}
-	source, err := format.Source(g.Bytes())
+	source, err := format.Source(g.source.Bytes())
 	if err == nil {
 		err = os.WriteFile(os.Args[1], source, 0o600)
 	}
@@ -56,12 +56,12 @@ func (g *generator) need(node protoreflect.Message) string {
 }
 
 func (g *generator) method(node protoreflect.Message) {
-	fmt.Fprintf(g, "\nfunc (r *treeReader) %s() *pg.%s {\nn := new(pg.%[2]s)\nfor r.more() {\nswitch r.key() {\n", g.need(node), structOf(node).Type().Name())
+	fmt.Fprintf(&g.source, "\nfunc (r *treeReader) %s() *pg.%s {\nn := new(pg.%[2]s)\nfor r.more() {\nswitch r.key() {\n", g.need(node), structOf(node).Type().Name())
 	fields := node.Descriptor().Fields()
 	for i := range fields.Len() {
-		fmt.Fprintf(g, "case %q:\n%s\n", fields.Get(i).JSONName(), g.assignment(node, fields.Get(i)))
+		fmt.Fprintf(&g.source, "case %q:\n%s\n", fields.Get(i).JSONName(), g.assignment(node, fields.Get(i)))
 	}
-	g.WriteString("}\n}\nreturn n\n}\n")
+	g.source.WriteString("}\n}\nreturn n\n}\n")
 }
 
 func (g *generator) assignment(node protoreflect.Message, field protoreflect.FieldDescriptor) string {
