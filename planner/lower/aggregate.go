@@ -2,9 +2,11 @@ package lower
 
 import (
 	"math/bits"
+	"slices"
 	"sync"
 
 	"github.com/embersql/ember/exec/exchange"
+	"github.com/embersql/ember/exec/expr"
 	"github.com/embersql/ember/exec/group"
 	"github.com/embersql/ember/internal/fastpath"
 	"github.com/embersql/ember/internal/indexes"
@@ -37,9 +39,7 @@ type aggregation struct {
 
 func (g *aggregation) over(rows *Dataset) *Dataset {
 	stateTypes, combines := g.spec.StateTypes(g.Env)
-	if combines && g.node.Groups > manyBags && group.NewTable(g.Env, &g.spec).Ranks() {
-		combines = false
-	}
+	combines = combines && !g.hasManyBags()
 	name := "groupByKey"
 	switch {
 	case combines && len(stateTypes) == len(g.spec.Keys)+len(g.spec.Calls):
@@ -64,6 +64,14 @@ func (g *aggregation) over(rows *Dataset) *Dataset {
 	return g.reduce(shuffleThrough(rows, op, route.reducers, route.by, g.combine), merge, (*group.Table).Merge, 0)
 }
 
+// hasManyBags reports whether states that keep every value are so many that the rows are quicker to send.
+// The groups of a computed key, such as a time's day, may be far fewer than their estimate.
+func (g *aggregation) hasManyBags() bool {
+	const many = 32 << 10
+	computed := slices.ContainsFunc(g.spec.Keys, func(key *expr.Expr) bool { return key.Op != expr.Column })
+	return g.node.Groups > many && !computed && group.NewTable(g.Env, &g.spec).Ranks()
+}
+
 // groupRoute is how groups get from the map side to the reduce side.
 type groupRoute struct {
 	reducers *lineage.Partitioning
@@ -75,8 +83,6 @@ type groupRoute struct {
 const (
 	// Up to fewGroups, a table per partition is cheap, and one task merges them all.
 	fewGroups = 64
-	// Past manyBags groups, states that keep every value are slower to send than the rows.
-	manyBags = 32 << 10
 	// A key is dense if it has a group for every so many values of its range.
 	denseKeySpan = 16
 	// A range of 1<<rangeShift dense keys is addressed directly, in the L2 cache.
