@@ -37,13 +37,7 @@ func (r *treeReader) key() string {
 
 // borrowedText returns a string that may keep all of the JSON alive.
 func (r *treeReader) borrowedText() string {
-	end := 1
-	for ; r.rest[end] != '"'; end++ {
-		if r.rest[end] == '\\' {
-			end++
-		}
-	}
-	return jsondoc.Value(r.take(end + 1)).Text()
+	return jsondoc.Value(r.take(jsondoc.Value(r.rest).StringEnd(0))).Text()
 }
 
 func (r *treeReader) text() string { return strings.Clone(r.borrowedText()) }

@@ -1,12 +1,11 @@
 package sql
 
 import (
-	"io/fs"
-	"os"
-	"strings"
 	"testing"
 
 	"google.golang.org/protobuf/proto"
+
+	"github.com/embersql/ember/internal/sqltest"
 )
 
 // checkTrees compares the trees of a text with those that the parser's library makes itself.
@@ -23,21 +22,24 @@ func checkTrees(t *testing.T, text string) (parsed bool) {
 }
 
 func TestTreesOfAllScriptsAreTheLibrarys(t *testing.T) {
-	scripts, checked := os.DirFS("../testdata"), 0
-	err := fs.WalkDir(scripts, ".", func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || !strings.HasSuffix(path, ".slt") {
-			return err
+	paths, err := sqltest.Find("../testdata")
+	if err != nil {
+		t.Fatal(err)
+	}
+	checked := 0
+	for _, path := range paths {
+		script, err := sqltest.Read(path)
+		if err != nil {
+			t.Fatal(err)
 		}
-		script, err := fs.ReadFile(scripts, path)
-		for record := range strings.SplitSeq(string(script), "\n\n") {
-			if text, _, _ := strings.Cut(record, "\n----"); checkTrees(t, text) {
+		for _, record := range script.Records {
+			if checkTrees(t, record.SQL) {
 				checked++
 			}
 		}
-		return err
-	})
-	if err != nil || checked < 1000 {
-		t.Fatalf("checked %d statements: %v", checked, err)
+	}
+	if checked < 1000 {
+		t.Fatalf("checked %d statements", checked)
 	}
 }
 

@@ -63,7 +63,7 @@ type Function struct {
 	Subject  int
 
 	Kernel Kernel
-	// NewKernel makes a kernel for one call site in one task, which may
+	// NewKernel makes a kernel for one call site, in one task at a time, which may
 	// therefore keep state such as a compiled pattern.
 	NewKernel func() Kernel
 	Aggregate *Aggregate
@@ -74,7 +74,7 @@ type Function struct {
 	Spark sparksql.Form
 }
 
-// Instantiate returns a scalar function's kernel for one call site in one task.
+// Instantiate returns a scalar function's kernel for one call site, in one task at a time.
 func (f *Function) Instantiate() Kernel {
 	if f.NewKernel != nil {
 		return f.NewKernel()

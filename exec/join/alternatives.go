@@ -9,7 +9,7 @@ import (
 type alternative struct {
 	*keys.Index
 	// heads has, for each row, the first with its value. That tells the pairs which
-	// this alternative finds, and a later one must not find again.
+	// this alternative finds, and a later one must not find again. The last has none.
 	heads []int32
 }
 
@@ -18,7 +18,7 @@ func (t *Table) indexAlternatives(spec *BuildSpec, parallel keys.Parallel) error
 	return parallel(len(t.alternatives), func(i int, nested keys.Parallel) error {
 		key := t.Rows.Project(spec.Alternatives[i : i+1])
 		index, err := keys.NewIndex(key, []bool{false}, spec.ProbeRows, nested)
-		if err != nil {
+		if t.alternatives[i].Index = index; err != nil || i == len(t.alternatives)-1 {
 			return err
 		}
 		var a vector.Arena
@@ -29,7 +29,7 @@ func (t *Table) indexAlternatives(spec *BuildSpec, parallel keys.Parallel) error
 			heads = append(heads, finder.First(&a, some)...)
 			return nested(0, nil)
 		})
-		t.alternatives[i] = alternative{index, heads}
+		t.alternatives[i].heads = heads
 		return err
 	})
 }

@@ -55,6 +55,11 @@ func fieldsOf(t types.Type) int {
 	return 1
 }
 
+// zeroField returns a field that takes no bits.
+func zeroField(a *vector.Arena, rows int) *vector.Vector {
+	return vector.FromBoundedInts(a, types.Int8, vector.Zeroed[int8](a, rows), 0, 0)
+}
+
 func encodeAll(a *vector.Arena, encoders []encoder, columns []*vector.Vector) []*vector.Vector {
 	fields := make([]*vector.Vector, 0, len(columns)+2)
 	for i, column := range columns {

@@ -20,7 +20,7 @@ const (
 
 // splitFloats returns the two fields of some floats.
 func (e *encoder) splitFloats(a *vector.Arena, v *vector.Vector) (wholes, others *vector.Vector) {
-	zeros := vector.FromBoundedInts(a, types.Int8, vector.Zeroed[int8](a, v.Len), 0, 0)
+	zeros := zeroField(a, v.Len)
 	if e.floats == anyFloats {
 		return v.Comparable(a), zeros
 	}
@@ -35,12 +35,12 @@ func (e *encoder) splitFloats(a *vector.Arena, v *vector.Vector) (wholes, others
 	}
 	all, bits := vector.Ints[int64](a, v.Comparable(a)), vector.Zeroed[int64](a, v.Len)
 	for _, row := range fractional.Rows(a) {
-		integers[row], bits[row] = 0, all[row]
+		bits[row] = all[row]
 	}
 	return vector.FromInts(a, types.Int8, integers).WithValid(a, v.Valid), vector.FromInts(a, types.Int8, bits)
 }
 
-// truncate also returns the rows, NULLs aside, that equal no integer of 32 bits.
+// truncate also returns the rows, NULLs aside, that equal no integer of 32 bits. Their integer is 0.
 func truncate(a *vector.Arena, v *vector.Vector) (integers []int32, fractional vector.Bitmap) {
 	floats := v.Floats(a)
 	integers, fractional = vector.Alloc[int32](a, len(floats)), vector.NewBitmap(a, len(floats))

@@ -37,7 +37,7 @@ func (e *encoder) inTicks(a *vector.Arena, v *vector.Vector) (ticks, remainders 
 	if e.tick == 0 {
 		e.tick = tickOf(times)
 	}
-	ticks, remainders = v, vector.FromBoundedInts(a, types.Int8, vector.Zeroed[int8](a, v.Len), 0, 0)
+	ticks, remainders = v, zeroField(a, v.Len)
 	if e.tick == 1 {
 		return ticks, remainders
 	}

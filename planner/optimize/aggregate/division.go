@@ -85,6 +85,6 @@ func isZero(e *expr.Expr) bool {
 // would to count(*). A padded partial result adds nothing.
 func (d *division) ignoresPadding() bool {
 	return !slices.ContainsFunc(d.partials, func(call plan.AggregateColumn) bool {
-		return len(call.Args) == 0 || rewrite.NullRejected(rewrite.Not(rewrite.IsNull(call.Args[0]))).Empty()
+		return len(call.Args) == 0 || rewrite.NullingColumns(call.Args[0]).Empty()
 	})
 }

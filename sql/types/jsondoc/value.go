@@ -69,7 +69,7 @@ func (v Value) next(i int) (item Value, end int) {
 	}
 	switch v[i] {
 	case '"':
-		end = v.stringEnd(i)
+		end = v.StringEnd(i)
 	case '{', '[':
 		end = v.containerEnd(i)
 	default:
@@ -80,7 +80,8 @@ func (v Value) next(i int) (item Value, end int) {
 	return v[i:end], end
 }
 
-func (v Value) stringEnd(i int) int {
+// StringEnd returns the position just past the string that starts at position i.
+func (v Value) StringEnd(i int) int {
 	for i++; v[i] != '"'; i++ {
 		if v[i] == '\\' {
 			i++
@@ -93,7 +94,7 @@ func (v Value) containerEnd(i int) int {
 	for depth := 0; ; i++ {
 		switch v[i] {
 		case '"':
-			i = v.stringEnd(i) - 1
+			i = v.StringEnd(i) - 1
 		case '{', '[':
 			depth++
 		case '}', ']':
